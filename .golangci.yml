@@ -1,0 +1,82 @@
+version: "2"
+
+linters:
+  default: standard
+  enable:
+    - copyloopvar
+    - depguard
+    - errorlint
+    - forcetypeassert
+    - gocritic
+    - misspell
+    - nilerr
+    - nolintlint
+    - revive
+    - unconvert
+    - unparam
+    - usestdlibvars
+  settings:
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+    errcheck:
+      exclude-functions:
+        - fmt.Fprint
+        - fmt.Fprintf
+        - fmt.Fprintln
+    # The layers of docs/design.md. Imports point down: cmd, mcp, engine, datasets, catalog.
+    depguard:
+      rules:
+        catalog:
+          files: ["**/catalog/**"]
+          deny:
+            - {pkg: github.com/candor/candor/datasets, desc: imports point down}
+            - {pkg: github.com/candor/candor/engine, desc: imports point down}
+            - {pkg: github.com/candor/candor/mcp, desc: imports point down}
+            - {pkg: github.com/candor/candor/cmd, desc: imports point down}
+        datasets:
+          files: ["**/datasets/**"]
+          deny:
+            - {pkg: github.com/candor/candor/engine, desc: imports point down}
+            - {pkg: github.com/candor/candor/mcp, desc: imports point down}
+            - {pkg: github.com/candor/candor/cmd, desc: imports point down}
+        engine:
+          files: ["**/engine/**"]
+          deny:
+            - {pkg: github.com/candor/candor/mcp, desc: imports point down}
+            - {pkg: github.com/candor/candor/cmd, desc: imports point down}
+        mcp:
+          files: ["**/mcp/**"]
+          deny:
+            - {pkg: github.com/candor/candor/cmd, desc: imports point down}
+        read-only:
+          files: ["**/mcp/**", "**/engine/**", "!**/engine/ingest/**", "!**/engine/enginetest/**", "!$test"]
+          deny:
+            - {pkg: github.com/candor/candor/engine/ingest, desc: the server must not be able to write data}
+        pure:
+          files: ["**/engine/query/**", "**/engine/result/**", "**/engine/internal/plan/**", "**/engine/internal/sqlgen/**"]
+          deny:
+            - {pkg: github.com/candor/candor/engine/internal/duck, desc: pure packages stay free of cgo}
+            - {pkg: github.com/candor/candor/catalog/store, desc: planning sees only the catalog's view}
+        driver:
+          files: ["$all", "!**/engine/internal/duck/**", "!**/cmd/internal/bench/**", "!$test"]
+          deny:
+            - {pkg: github.com/duckdb/duckdb-go, desc: only engine/internal/duck talks to the driver}
+        offline:
+          files: ["$all", "!$test"]
+          deny:
+            - {pkg: net$, desc: nothing touches the network}
+            - {pkg: net/http, desc: nothing touches the network}
+  exclusions:
+    rules:
+      # Closing what was only read, or what is being thrown away, has nothing to report.
+      - linters: [errcheck]
+        source: "defer .*(Close|RemoveAll|Remove)\\("
+
+formatters:
+  enable:
+    - gofmt
+    - goimports
+  settings:
+    goimports:
+      local-prefixes: [github.com/candor/candor]

@@ -1,0 +1,110 @@
+package catalog
+
+import (
+	"encoding/json"
+	"time"
+)
+
+// Snapshot is the manifest of one load of an entity. Its JSON is a stored
+// format: add to it, but never change what a key means.
+type Snapshot struct {
+	ID     string `json:"id"`
+	Entity string `json:"entity"`
+	// Generation is the commit that published the snapshot.
+	Generation  int64  `json:"generation"`
+	Description string `json:"description,omitempty"`
+
+	// SnapshotAt is the time the data is as of, and Basis how that is known.
+	SnapshotAt time.Time `json:"snapshotAt"`
+	Basis      Basis     `json:"snapshotAtBasis"`
+	IngestedAt time.Time `json:"ingestedAt"`
+
+	Rows int64 `json:"rows"`
+	// Fields are in source order. Field i is stored as column c<i>, so no name
+	// from a file is ever an SQL identifier.
+	Fields []StoredField `json:"fields"`
+	// DeclaredKey is the key that the configuration named at the time, if any.
+	DeclaredKey *KeyCheck `json:"declaredKey,omitempty"`
+	Notices     []Notice  `json:"notices,omitempty"`
+
+	Source Source      `json:"source"`
+	Data   Fingerprint `json:"data"`
+}
+
+// Basis says how a snapshot's time is known.
+type Basis string
+
+// The bases, most trustworthy first.
+const (
+	Declared     Basis = "declared"
+	FileModified Basis = "fileModified"
+	Ingested     Basis = "ingested"
+)
+
+// StoredField is a field as ingest left it.
+type StoredField struct {
+	Name    string   `json:"name"`
+	Type    Type     `json:"type"`
+	Profile *Profile `json:"profile"`
+}
+
+// Profile summarizes a field's values. Values are spelled as [Value.Text].
+type Profile struct {
+	Nulls int64 `json:"nulls"`
+	// NaNs counts a float field's NaN values, which Min and Max pass over.
+	NaNs int64 `json:"nans,omitempty"`
+	// Min and Max are nil if the kind has no order, or the field no values.
+	Min *string `json:"min,omitempty"`
+	Max *string `json:"max,omitempty"`
+	// Distinct counts different non-null values.
+	Distinct      int64 `json:"distinct"`
+	DistinctExact bool  `json:"distinctExact"`
+	// Top holds the commonest values with exact counts, commonest first. It is
+	// nil if they were not counted.
+	Top []Frequency `json:"top,omitempty"`
+	// Unique means that no non-null value occurs twice. It is always verified.
+	Unique bool `json:"unique,omitempty"`
+	// Cut means that some text in Min, Max or Top was too long to keep whole.
+	Cut bool `json:"cut,omitempty"`
+}
+
+// Complete reports whether Top holds every value of the field, whole.
+func (p *Profile) Complete() bool {
+	return p.DistinctExact && int64(len(p.Top)) == p.Distinct && !p.Cut
+}
+
+// Frequency is a value and the number of rows that hold it.
+type Frequency struct {
+	Value string `json:"value"`
+	Count int64  `json:"count"`
+}
+
+// KeyCheck records whether some fields, together, identify every row.
+type KeyCheck struct {
+	Fields []string `json:"fields"`
+	Unique bool     `json:"unique"`
+}
+
+// Source records what was loaded and how, well enough to load it again.
+type Source struct {
+	// Paths are the absolute files or folders that were named. Standard input
+	// and generated data have none.
+	Paths []string `json:"paths,omitempty"`
+	// Files are the parts that were read.
+	Files []SourceFile `json:"files,omitempty"`
+	// Options are the reading options, in the loader's own form.
+	Options json.RawMessage `json:"options,omitempty"`
+}
+
+// SourceFile is one part of a source, as it was when read.
+type SourceFile struct {
+	Path     string    `json:"path"`
+	Modified time.Time `json:"modified"`
+	Fingerprint
+}
+
+// Fingerprint identifies a file's contents.
+type Fingerprint struct {
+	Size   int64  `json:"size"`
+	SHA256 string `json:"sha256"`
+}

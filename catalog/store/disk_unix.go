@@ -1,0 +1,7 @@
+//go:build !windows
+
+package store
+
+import "os"
+
+func flushDir(path string) error { return flush(path, os.O_RDONLY) }

@@ -1,0 +1,99 @@
+package store
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"maps"
+	"os"
+
+	"github.com/candor/candor/catalog"
+)
+
+// format is the newest layout that this release reads, and the one it writes.
+const format = 1
+
+// index is catalog.json. The checksum covers the exact bytes of Catalog, so a
+// later release can add keys there without this one taking them for damage.
+type index struct {
+	Format  int             `json:"format"`
+	SHA256  string          `json:"sha256"`
+	Catalog json.RawMessage `json:"catalog"`
+}
+
+type indexBody struct {
+	Generation int64           `json:"generation"`
+	Snapshots  []catalog.Entry `json:"snapshots"`
+}
+
+// History reads catalog.json as it is now. The result is shared: never change it.
+func (s *Store) History() (*catalog.History, error) {
+	text, err := os.ReadFile(s.path(indexName))
+	if errors.Is(err, fs.ErrNotExist) {
+		// catalog.json is written before any snapshot is moved in. If there are
+		// snapshots, it is either lost or has appeared since we looked.
+		if found, _ := os.ReadDir(s.path(snapshotsDir)); len(found) == 0 {
+			return &catalog.History{Manifest: s.manifest}, nil
+		}
+		text, err = os.ReadFile(s.path(indexName))
+	}
+	if err != nil {
+		return nil, damagedIndex("can't be read: " + reason(err).Error())
+	}
+
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.history != nil && bytes.Equal(text, s.indexText) {
+		return s.history, nil
+	}
+	body, err := parseIndex(text)
+	if err != nil {
+		return nil, err
+	}
+	s.indexText = text
+	s.history = &catalog.History{Generation: body.Generation, Entries: body.Snapshots, Manifest: s.manifest}
+	listed := make(map[string]bool, len(body.Snapshots))
+	for _, e := range body.Snapshots {
+		listed[e.ManifestSHA256] = true
+	}
+	maps.DeleteFunc(s.manifests, func(sum string, _ *catalog.Snapshot) bool { return !listed[sum] })
+	return s.history, nil
+}
+
+func parseIndex(text []byte) (body indexBody, err error) {
+	var file index
+	// A newer format may have changed the other keys' types, so look at it first.
+	err = json.Unmarshal(text, &file)
+	if file.Format > format {
+		return body, catalog.Errorf(catalog.StoreTooNew, "The store has format %d and this Candor reads up to %d; upgrade Candor.", file.Format, format)
+	}
+	if err != nil || file.Format < 1 || checksum(file.Catalog) != file.SHA256 || json.Unmarshal(file.Catalog, &body) != nil {
+		return body, damagedIndex("does not match its checksum")
+	}
+	return body, nil
+}
+
+func damagedIndex(fault string) error {
+	return catalog.Errorf(catalog.StoreDamaged, "%s %s; run candor check --repair to rebuild it from the snapshots.", indexName, fault)
+}
+
+// writeIndex is the commit point of every change. The caller holds the lock.
+func (s *Store) writeIndex(generation int64, entries []catalog.Entry) error {
+	body, err := json.Marshal(indexBody{Generation: generation, Snapshots: entries})
+	if err != nil {
+		return err
+	}
+	text, err := json.Marshal(index{Format: format, SHA256: checksum(body), Catalog: body})
+	if err != nil {
+		return err
+	}
+	next := s.path(indexName + ".next")
+	if err := s.writeFile(next, append(text, '\n')); err != nil {
+		return err
+	}
+	if err := s.rename(next, s.path(indexName)); err != nil {
+		return err
+	}
+	return s.syncDir(s.dir)
+}

@@ -1,0 +1,47 @@
+package duck
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/duckdb/duckdb-go/v2"
+)
+
+// Fault is what a DuckDB error means to Candor.
+type Fault int
+
+// The faults that callers tell apart.
+const (
+	Other Fault = iota
+	// OutOfMemory means that the work fit neither in memory nor in the spill folder.
+	OutOfMemory
+	// Overflow means that a value outgrew its type.
+	Overflow
+	// File means that a file could not be read or written, or made no sense.
+	File
+	// Fatal means that the database is unusable, and must be opened again.
+	Fatal
+)
+
+// Classify says what kind of failure err is.
+func Classify(err error) Fault {
+	duckErr, ok := errors.AsType[*duckdb.Error](err)
+	if !ok {
+		return Other
+	}
+	switch duckErr.Type {
+	case duckdb.ErrorTypeOutOfMemory:
+		return OutOfMemory
+	case duckdb.ErrorTypeOutOfRange, duckdb.ErrorTypeConversion, duckdb.ErrorTypeDecimal:
+		return Overflow
+	case duckdb.ErrorTypeIO, duckdb.ErrorTypeSerialization, duckdb.ErrorTypeCatalog:
+		return File
+	case duckdb.ErrorTypeFatal, duckdb.ErrorTypeInternal:
+		return Fatal
+	default:
+		if strings.Contains(duckErr.Msg, "database has been invalidated") {
+			return Fatal
+		}
+		return Other
+	}
+}
