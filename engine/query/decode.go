@@ -1,0 +1,141 @@
+package query
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"math"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/engine/internal/jsontree"
+)
+
+// Decode reads a request from JSON. An unknown or repeated key is an error, since
+// ignoring it would answer a different question. What clients send in good faith is
+// accepted: a blank for an absent argument, and an object, list, number or
+// boolean inside a string.
+func Decode[R any](text []byte) (R, error) {
+	var request R
+	if len(text) > MaxBytes {
+		return request, catalog.Errorf(catalog.LimitExceeded, "The request is %d bytes and may be at most %d; send fewer values.", len(text), MaxBytes)
+	}
+	if len(bytes.TrimSpace(text)) == 0 {
+		return request, nil
+	}
+	node, err := parse(text, "")
+	if err != nil {
+		return request, err
+	}
+	return request, decode(node, reflect.ValueOf(&request).Elem(), "")
+}
+
+// selfDecoding is a type with a JSON form of its own.
+type selfDecoding interface {
+	decode(node jsontree.Node, path string) error
+}
+
+func parse(text []byte, path string) (jsontree.Node, error) {
+	node, err := jsontree.Parse(text)
+	if errors.Is(err, jsontree.ErrTooDeep) {
+		return node, catalog.Errorf(catalog.LimitExceeded, "The request is nested too deeply; a filter may be %d deep.", MaxFilterDepth).At(path)
+	}
+	if err != nil {
+		return node, catalog.Errorf(catalog.InvalidRequest, "This is not valid JSON (%v); check its quotes and brackets.", err).At(path)
+	}
+	return node, nil
+}
+
+func decode(node jsontree.Node, into reflect.Value, path string) error {
+	if custom, ok := into.Addr().Interface().(selfDecoding); ok {
+		return custom.decode(node, path)
+	}
+	if node.Blank() {
+		return nil
+	}
+	if text := strings.TrimSpace(node.Text); node.Form == jsontree.String && into.Kind() != reflect.String && strings.IndexAny(text, "[{") == 0 {
+		inner, err := parse([]byte(text), path)
+		if err != nil {
+			return err
+		}
+		return decode(inner, into, path)
+	}
+	switch into.Kind() {
+	case reflect.Struct:
+		return decodeObject(node, into, path)
+	case reflect.Slice:
+		return decodeList(node, into, path)
+	case reflect.Int:
+		n, err := strconv.ParseFloat(node.Text, 64)
+		if err != nil || n != math.Trunc(n) {
+			return mismatch(node, "a whole number", path)
+		}
+		into.SetInt(int64(max(math.MinInt32, min(n, math.MaxInt32))))
+	case reflect.Bool:
+		if node.Text != "true" && node.Text != "false" {
+			return mismatch(node, jsontree.Boolean.String(), path)
+		}
+		into.SetBool(node.Text == "true")
+	default:
+		if node.Form != jsontree.String {
+			return mismatch(node, jsontree.String.String(), path)
+		}
+		into.SetString(node.Text)
+	}
+	return nil
+}
+
+func decodeList(node jsontree.Node, into reflect.Value, path string) error {
+	if node.Form != jsontree.List {
+		return mismatch(node, jsontree.List.String(), path)
+	}
+	if len(node.Children) > MaxValues {
+		return catalog.Errorf(catalog.LimitExceeded, "The list has %d entries; values may have %d and other lists %d, so split the request.", len(node.Children), MaxValues, MaxItems).At(path)
+	}
+	into.Set(reflect.MakeSlice(into.Type(), len(node.Children), len(node.Children)))
+	for i, child := range node.Children {
+		if err := decode(child, into.Index(i), fmt.Sprintf("%s[%d]", path, i)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func decodeObject(node jsontree.Node, into reflect.Value, path string) error {
+	var keys []string
+	var targets []reflect.Value
+	for _, field := range reflect.VisibleFields(into.Type()) {
+		if key, _, _ := strings.Cut(field.Tag.Get("json"), ","); key != "" {
+			keys, targets = append(keys, key), append(targets, into.FieldByIndex(field.Index))
+		}
+	}
+	if node.Form != jsontree.Object {
+		return mismatch(node, "an object with keys from: "+strings.Join(keys, ", "), path)
+	}
+	if strings.Count(path, "[") > 2*MaxFilterDepth { // objects inside strings escape the parser's own bound
+		return catalog.Errorf(catalog.LimitExceeded, "The request is nested too deeply; a filter may be %d deep.", MaxFilterDepth).At(path)
+	}
+	seen := make([]bool, len(keys))
+	for _, child := range node.Children {
+		at := strings.TrimPrefix(path+"."+catalog.Shorten(child.Key, 80), ".")
+		i := slices.Index(keys, child.Key)
+		if i < 0 {
+			return catalog.Errorf(catalog.InvalidRequest, "%s is not a key here; use one of the allowed keys.", catalog.Quote(child.Key)).At(at).Suggest(child.Key, keys)
+		}
+		if seen[i] {
+			return catalog.Errorf(catalog.InvalidRequest, "%s is given twice; give it once.", catalog.Quote(child.Key)).At(at)
+		}
+		seen[i] = true
+		if err := decode(child, targets[i], at); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func mismatch(node jsontree.Node, want, path string) error {
+	return catalog.Errorf(catalog.InvalidRequest, "This is %s; send %s.", node.Form, want).At(path)
+}

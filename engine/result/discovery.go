@@ -1,0 +1,98 @@
+package result
+
+import (
+	"time"
+
+	"github.com/candor/candor/catalog"
+)
+
+// List says what data is here. Its paging counts entities.
+type List struct {
+	Paging
+	// Restricted means that the role hides some entity.
+	Restricted bool           `json:"restricted"`
+	Entities   []ListedEntity `json:"entities"`
+}
+
+// ListedEntity is one entity in a list.
+type ListedEntity struct {
+	Name        string `json:"name"`
+	Description string `json:"description"`
+	// Rows and FieldCount are null, and Error says why, if the entity can't be read.
+	Rows       *int64         `json:"rows"`
+	FieldCount *int           `json:"fieldCount"`
+	Freshness  []Freshness    `json:"freshness"`
+	Error      *catalog.Error `json:"error,omitempty"`
+}
+
+// Description says what an entity holds and what may be asked of it. Its paging
+// counts fields.
+type Description struct {
+	Entity      string `json:"entity"`
+	Description string `json:"description"`
+	Rows        int64  `json:"rows"`
+	// Key lists fields verified to identify each row.
+	Key         []string          `json:"key"`
+	NullBecause map[string]Reason `json:"_nullBecause,omitempty"`
+	Paging
+	Freshness []Freshness `json:"freshness"`
+	Redacted
+	Noticed
+	Operators []string `json:"operators"`
+	// OperatorsByType covers the types that the entity's fields have.
+	OperatorsByType map[catalog.Kind][]string `json:"operatorsByType"`
+	DefaultPageSize int                       `json:"defaultPageSize"`
+	MaxPageSize     int                       `json:"maxPageSize"`
+	// Snapshots are the newest few of SnapshotCount.
+	Snapshots     []ListedSnapshot `json:"snapshots"`
+	SnapshotCount int              `json:"snapshotCount"`
+	Relationships []Relationship   `json:"relationships"`
+	// RelationshipsCount is the full count, if there are too many to show.
+	RelationshipsCount int     `json:"relationshipsCount,omitempty"`
+	Fields             []Field `json:"fields"`
+}
+
+// ListedSnapshot is one load of an entity.
+type ListedSnapshot struct {
+	SnapshotID string    `json:"snapshotId"`
+	SnapshotAt time.Time `json:"snapshotAt"`
+	// Rows is null if the snapshot can't be read.
+	Rows *int64 `json:"rows"`
+}
+
+// Relationship is a way from an entity's rows to another's.
+type Relationship struct {
+	Name string `json:"name"`
+	To   string `json:"to"`
+	// Keys maps the entity's own fields to those of To.
+	Keys map[string]string `json:"keys"`
+	// Kind is toOne or toMany, and Origin declared or inferred.
+	Kind   string `json:"kind"`
+	Origin string `json:"origin"`
+}
+
+// Field is a field and its statistics. A nil statistic does not apply to the
+// type. One that applies but has no value is null, and NullBecause says why.
+type Field struct {
+	Name        string       `json:"name"`
+	Type        catalog.Kind `json:"type"`
+	Description string       `json:"description"`
+	Nulls       int64        `json:"nulls"`
+	// NaNs counts a float field's NaN values, which Min and Max pass over.
+	NaNs          int64          `json:"nans,omitempty"`
+	Min           *catalog.Value `json:"min,omitempty"`
+	Max           *catalog.Value `json:"max,omitempty"`
+	Distinct      *int64         `json:"distinct,omitempty"`
+	DistinctExact *bool          `json:"distinctExact,omitempty"`
+	// TopValues lists every value of a field that has at most 20.
+	TopValues *[]TopValue `json:"topValues,omitempty"`
+	// ValuesCut means that long text in Min, Max or TopValues was shortened.
+	ValuesCut   bool              `json:"valuesCut,omitempty"`
+	NullBecause map[string]Reason `json:"_nullBecause,omitempty"`
+}
+
+// TopValue is a common value and the exact number of rows that hold it.
+type TopValue struct {
+	Value catalog.Value `json:"value"`
+	Count int64         `json:"count"`
+}

@@ -1,0 +1,118 @@
+// Package result defines Candor's answers. Each says what it can't see, in
+// fields that come before its rows.
+package result
+
+import (
+	"bytes"
+	"encoding/json"
+	"time"
+
+	"github.com/candor/candor/catalog"
+)
+
+// Encode returns an answer or an error as the compact JSON that both faces
+// send, and that the byte budget is measured on.
+func Encode(answer any) ([]byte, error) {
+	var buf bytes.Buffer
+	enc := json.NewEncoder(&buf)
+	enc.SetEscapeHTML(false)
+	err := enc.Encode(answer)
+	return bytes.TrimSuffix(buf.Bytes(), []byte("\n")), err
+}
+
+// Failure is the answer to a request that failed.
+type Failure struct {
+	Error *catalog.Error `json:"error"`
+}
+
+// Paging places a page within its whole result.
+type Paging struct {
+	// Total is exact, never an estimate.
+	Total     int64 `json:"total"`
+	Offset    int64 `json:"offset"`
+	Returned  int   `json:"returned"`
+	Truncated bool  `json:"truncated"`
+	// TruncatedBy and NextPageToken are set exactly when Truncated is.
+	TruncatedBy   *Cut    `json:"truncatedBy"`
+	NextPageToken *string `json:"nextPageToken"`
+}
+
+// Cut is the limit that ended a page.
+type Cut string
+
+// The cuts.
+const (
+	ByPageSize      Cut = "pageSize"
+	ByResponseBytes Cut = "responseBytes"
+)
+
+// Population tells an empty entity from an empty match, and from a narrow scope.
+type Population struct {
+	// EntityRows counts the rows in the caller's scope.
+	EntityRows  int64 `json:"entityRows"`
+	MatchedRows int64 `json:"matchedRows"`
+	// Restricted means that a role's row filter narrowed some entity that was read.
+	Restricted bool `json:"restricted"`
+}
+
+// Freshness says how old a reading of one entity is.
+type Freshness struct {
+	Entity     string        `json:"entity"`
+	SnapshotID string        `json:"snapshotId"`
+	SnapshotAt time.Time     `json:"snapshotAt"`
+	AgeSeconds int64         `json:"ageSeconds"`
+	Basis      catalog.Basis `json:"snapshotAtBasis"`
+	IngestedAt time.Time     `json:"ingestedAt"`
+	Source     SourceState   `json:"source"`
+	Staleness  Staleness     `json:"staleness"`
+}
+
+// SourceState compares the source files, by size and modification time, with what was loaded.
+type SourceState string
+
+// The source states.
+const (
+	Unchanged     SourceState = "unchanged"
+	Changed       SourceState = "changed"
+	Missing       SourceState = "missing"
+	NotChecked    SourceState = "notChecked"
+	NotApplicable SourceState = "notApplicable"
+)
+
+// Staleness compares a snapshot's age with its entity's maxAge.
+type Staleness string
+
+// The degrees of staleness.
+const (
+	Fresh      Staleness = "fresh"
+	Stale      Staleness = "stale"
+	NoLimitSet Staleness = "noLimitSet"
+)
+
+// Coverage is where a field's dates start and end. Both are null if it has none.
+type Coverage struct {
+	Field string        `json:"field"`
+	Min   catalog.Value `json:"min"`
+	Max   catalog.Value `json:"max"`
+}
+
+// Redacted names the fields that the role may not see.
+type Redacted struct {
+	RedactedFields []string `json:"redactedFields"`
+	// RedactedFieldsCount is the full count, if there are too many to name.
+	RedactedFieldsCount int `json:"redactedFieldsCount,omitempty"`
+}
+
+// Reason says why a value is null.
+type Reason string
+
+// The reasons for a null in a description.
+const (
+	NoRows        Reason = "noRows"
+	AllNull       Reason = "allNull"
+	AllNaN        Reason = "allNaN"
+	NoneUnique    Reason = "noneUnique"
+	Unchecked     Reason = "notChecked"
+	TooManyValues Reason = "tooManyValues"
+	NoRoom        Reason = "responseBytes"
+)

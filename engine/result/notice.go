@@ -1,0 +1,29 @@
+package result
+
+import "github.com/candor/candor/catalog"
+
+// The notices that a question can draw. Ingest's own are in package catalog.
+const (
+	NewerSnapshot catalog.NoticeCode = "newerSnapshot"
+	ValueCut      catalog.NoticeCode = "valueCut"
+)
+
+// Notice is something that would mislead if it went unsaid.
+type Notice struct {
+	Code catalog.NoticeCode `json:"code"`
+	// Message is one sentence that says what to do next.
+	Message string `json:"message"`
+
+	Entity     string `json:"entity,omitempty"`
+	Field      string `json:"field,omitempty"`
+	Flag       string `json:"flag,omitempty"`
+	Rows       int64  `json:"rows,omitempty"`
+	SnapshotID string `json:"snapshotId,omitempty"`
+}
+
+// Noticed holds an answer's notices.
+type Noticed struct {
+	Notices []Notice `json:"notices"`
+	// NoticesCount is the full count, if there are too many to show.
+	NoticesCount int `json:"noticesCount,omitempty"`
+}

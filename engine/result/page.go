@@ -1,0 +1,96 @@
+package result
+
+import (
+	"encoding/json"
+
+	"github.com/candor/candor/catalog"
+)
+
+// Page is one page of rows, behind its disclosure.
+type Page struct {
+	Envelope
+	Columns []Column
+	Rows    []Row
+	// Arrays writes columns and rows in place of items.
+	Arrays bool
+}
+
+// Envelope is everything that a page says about itself.
+type Envelope struct {
+	Entity string `json:"entity"`
+	Paging
+	// ResultsFinal is false when a notice says that the data is incomplete for
+	// this question. It says nothing of paging.
+	ResultsFinal bool        `json:"resultsFinal"`
+	Population   Population  `json:"population"`
+	Freshness    []Freshness `json:"freshness"`
+	// Applied is the request as understood, with its defaults, and long lists cut.
+	Applied  json.RawMessage `json:"applied"`
+	Coverage []Coverage      `json:"coverage"`
+	Redacted
+	Noticed
+}
+
+// Column names and types one value of each row.
+type Column struct {
+	Name string
+	Kind catalog.Kind
+}
+
+// Row is one item.
+type Row struct {
+	// Values are in the order of the page's columns.
+	Values []catalog.Value
+}
+
+// MarshalJSON writes the envelope, then the types, then the rows.
+func (p *Page) MarshalJSON() ([]byte, error) {
+	out, err := Encode(p.Envelope)
+	if err != nil {
+		return nil, err
+	}
+	out = append(out[:len(out)-1], `,"types":{`...)
+	for i, column := range p.Columns {
+		out = catalog.AppendString(appendKey(out, i, column.Name), string(column.Kind))
+	}
+	if p.Arrays {
+		out = append(out, `},"columns":[`...)
+		for i, column := range p.Columns {
+			out = catalog.AppendString(appendComma(out, i), column.Name)
+		}
+		out = append(out, `],"rows":[`...)
+	} else {
+		out = append(out, `},"items":[`...)
+	}
+	for i, row := range p.Rows {
+		out = p.AppendRow(appendComma(out, i), row)
+	}
+	return append(out, "]}"...), nil
+}
+
+// AppendRow appends a row as JSON, in the page's shape.
+func (p *Page) AppendRow(out []byte, row Row) []byte {
+	if p.Arrays {
+		out = append(out, '[')
+		for i, value := range row.Values {
+			out = value.AppendJSON(appendComma(out, i))
+		}
+		return append(out, ']')
+	}
+	out = append(out, '{')
+	for i, value := range row.Values {
+		out = value.AppendJSON(appendKey(out, i, p.Columns[i].Name))
+	}
+	return append(out, '}')
+}
+
+func appendComma(out []byte, position int) []byte {
+	if position > 0 {
+		return append(out, ',')
+	}
+	return out
+}
+
+func appendKey(out []byte, position int, key string) []byte {
+	return append(catalog.AppendString(appendComma(out, position), key), ':')
+}
