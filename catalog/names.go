@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -67,3 +68,15 @@ func Shorten(text string, limit int) string {
 
 // Quote repeats a caller's text in a message: bounded, with nothing unprintable.
 func Quote(text string) string { return strconv.Quote(Shorten(text, echoLimit)) }
+
+var wordPattern = regexp.MustCompile(`\p{Lu}?[\p{Ll}\p{Lo}]+|\p{Lu}+|\d+`)
+var acronymEnd = regexp.MustCompile(`(\p{Lu})(\p{Lu}\p{Ll}{2})`)
+
+// Words splits a name such as customerID, Customer_Id or APIKey into lower-case words.
+func Words(name string) []string {
+	words := wordPattern.FindAllString(acronymEnd.ReplaceAllString(name, "$1 $2"), -1)
+	for i, word := range words {
+		words[i] = strings.ToLower(word)
+	}
+	return words
+}

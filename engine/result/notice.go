@@ -1,6 +1,10 @@
 package result
 
-import "github.com/candor/candor/catalog"
+import (
+	"slices"
+
+	"github.com/candor/candor/catalog"
+)
 
 // The notices that a question can draw. Ingest's own are in package catalog.
 const (
@@ -26,4 +30,16 @@ type Noticed struct {
 	Notices []Notice `json:"notices"`
 	// NoticesCount is the full count, if there are too many to show.
 	NoticesCount int `json:"noticesCount,omitempty"`
+}
+
+// Notify adds a notice. Past [catalog.ListLimit] it is only counted, unless it is
+// the first of its code: no kind of notice is ever crowded out.
+func (n *Noticed) Notify(notice Notice) {
+	count := max(n.NoticesCount, len(n.Notices)) + 1
+	if len(n.Notices) < catalog.ListLimit || !slices.ContainsFunc(n.Notices, func(have Notice) bool { return have.Code == notice.Code }) {
+		n.Notices = append(n.Notices, notice)
+	}
+	if count > len(n.Notices) {
+		n.NoticesCount = count
+	}
 }

@@ -1,0 +1,53 @@
+// Package engine answers typed questions about a store. It can't change the data.
+//
+// Each call reads the store's history and configuration once, as they are at
+// that moment, so a new ingest or an edit applies from the next call and one
+// answer never mixes two generations. A request is checked against the catalog
+// before DuckDB sees any of it, and DuckDB is opened only when one needs it.
+//
+// A call fails with a [*catalog.Error], or with its context's error if cancelled.
+package engine
+
+import (
+	"cmp"
+	"log/slog"
+	"sync/atomic"
+
+	"github.com/candor/candor/catalog/store"
+	"github.com/candor/candor/engine/internal/duck"
+	"github.com/candor/candor/engine/internal/pager"
+)
+
+// Options configure an engine. The zero Options are valid.
+type Options struct {
+	// Log receives the causes of internal errors, which answers leave out.
+	Log *slog.Logger
+}
+
+// Engine answers questions about one store. It is safe for concurrent use.
+type Engine struct {
+	store   *store.Store
+	reader  *duck.Reader
+	held    pager.Held
+	sources sourceWatch
+	log     *slog.Logger
+	// generation is the newest one seen.
+	generation atomic.Int64
+	// statements counts what has been sent to DuckDB.
+	statements atomic.Int64
+}
+
+// Open returns an engine for the store in dir, which need not exist yet.
+func Open(dir string, opts Options) (*Engine, error) {
+	s, err := store.At(dir)
+	if err != nil {
+		return nil, err
+	}
+	return &Engine{store: s, reader: duck.NewReader(s), log: cmp.Or(opts.Log, slog.New(slog.DiscardHandler))}, nil
+}
+
+// Close releases DuckDB and any held results.
+func (e *Engine) Close() error {
+	e.held.Clear()
+	return e.reader.Close()
+}

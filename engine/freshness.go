@@ -1,0 +1,92 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"time"
+
+	"golang.org/x/sync/singleflight"
+
+	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/engine/result"
+)
+
+// sourcePatience is how long an answer waits to learn the state of its sources,
+// which may be on a slow or dead network mount.
+const sourcePatience = 250 * time.Millisecond
+
+// sourceWatch looks at source files. A look that hangs is shared by the calls
+// that come after it, so hung looks don't pile up.
+type sourceWatch struct {
+	looks singleflight.Group
+}
+
+// states returns the state of each entity's source, or NotChecked where the file
+// system gave no answer in time.
+func (w *sourceWatch) states(entities []*catalog.Entity) []result.SourceState {
+	looks := make([]<-chan singleflight.Result, len(entities))
+	for i, e := range entities {
+		looks[i] = w.looks.DoChan(e.Stamp.ID, func() (any, error) { return sourceState(e.Stamp.Source), nil })
+	}
+	late := make(chan struct{})
+	defer time.AfterFunc(sourcePatience, func() { close(late) }).Stop()
+	states := make([]result.SourceState, len(entities))
+	for i, look := range looks {
+		states[i] = result.NotChecked
+		select {
+		case seen := <-look:
+			states[i], _ = seen.Val.(result.SourceState)
+		case <-late:
+			if len(look) > 0 {
+				states[i], _ = (<-look).Val.(result.SourceState)
+			}
+		}
+	}
+	return states
+}
+
+func sourceState(source catalog.Source) result.SourceState {
+	if len(source.Paths) == 0 {
+		return result.NotApplicable
+	}
+	for _, file := range source.Files {
+		info, err := os.Stat(file.Path)
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
+			return result.Missing
+		case err != nil:
+			return result.NotChecked
+		case info.Size() != file.Size || !info.ModTime().Equal(file.Modified):
+			return result.Changed
+		}
+	}
+	return result.Unchanged
+}
+
+// freshness says how old the reading of each entity is.
+func (c *call) freshness(entities ...*catalog.Entity) []result.Freshness {
+	list := make([]result.Freshness, len(entities))
+	for i, state := range c.sources.states(entities) {
+		stamp := entities[i].Stamp
+		list[i] = result.Freshness{
+			Entity: stamp.Entity, SnapshotID: stamp.ID, SnapshotAt: stamp.SnapshotAt.UTC(), Basis: stamp.Basis,
+			AgeSeconds: c.now.Unix() - stamp.SnapshotAt.Unix(), IngestedAt: stamp.IngestedAt.UTC(),
+			Source: state, Staleness: result.NoLimitSet,
+		}
+	}
+	return list
+}
+
+// noticeNewer says which of the snapshots read are not their entity's current one.
+func noticeNewer(to *result.Noticed, entities ...*catalog.Entity) {
+	for _, e := range entities {
+		if e.NewerSnapshot != "" {
+			to.Notify(result.Notice{
+				Code: result.NewerSnapshot, Entity: e.Name, SnapshotID: e.NewerSnapshot,
+				Message: fmt.Sprintf("This reads an older snapshot of %s; for the current one, ask again without pageToken or asOf.", catalog.Quote(e.Name)),
+			})
+		}
+	}
+}

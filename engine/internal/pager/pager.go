@@ -1,0 +1,114 @@
+// Package pager cuts results into pages. It fetches rows as Arrow record
+// batches, holds what it read ahead, keeps a response within its byte budget,
+// and issues the tokens that lead from one page to the next.
+package pager
+
+import (
+	"context"
+
+	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/engine/internal/duck"
+	"github.com/candor/candor/engine/internal/plan"
+	"github.com/candor/candor/engine/internal/sqlgen"
+)
+
+// A caller who asks for a second page usually wants more, so from then on the
+// pager reads ahead: this many pages, or cells if that is less.
+const (
+	aheadPages = 24
+	aheadCells = 200_000
+)
+
+// Pager fetches what one response needs.
+type Pager struct {
+	Held *Held
+	// Run runs a statement. The pager releases the table.
+	Run func(context.Context, sqlgen.Statement) (*duck.Table, error)
+	// Offset is where the page starts. A first page is always computed afresh.
+	Offset int64
+}
+
+// Rows is a page's worth of a result, or all that is left of it.
+type Rows struct {
+	window *window
+	result plan.Select
+	offset int64
+	// Len is the number of rows.
+	Len int
+}
+
+// Value returns the value at a position of the page's row i.
+func (r *Rows) Value(i, position int) catalog.Value {
+	return r.window.table.Value(int(r.offset-r.window.start)+i, position, r.result.Kind(position))
+}
+
+// Release lets go of the rows.
+func (r *Rows) Release() { r.window.table.Release() }
+
+// Fetch returns up to size rows of a result, from the pager's offset.
+func (p *Pager) Fetch(ctx context.Context, result plan.Select, size int) (*Rows, error) {
+	fetch := result
+	fetch.Offset, fetch.Limit = p.Offset, int64(size)
+	if p.Offset > 0 {
+		fetch.Limit = int64(max(size, min(size*aheadPages, aheadCells/len(result.Values))))
+	}
+	w, err := p.window(ctx, result, fetch, p.Offset+int64(size), p.Offset > 0)
+	if err != nil {
+		return nil, err
+	}
+	left := w.start + int64(w.table.Rows()) - p.Offset
+	return &Rows{window: w, result: result, offset: p.Offset, Len: int(max(0, min(left, int64(size))))}, nil
+}
+
+// Ask returns the whole of a small result that describes this request's, such as
+// its total. Later pages reuse what the first one found.
+func (p *Pager) Ask(ctx context.Context, s plan.Select) ([][]catalog.Value, error) {
+	return p.whole(ctx, s, p.Offset > 0)
+}
+
+// Recall returns the whole of a small result that describes snapshots, and is
+// worth reusing across requests.
+func (p *Pager) Recall(ctx context.Context, s plan.Select) ([][]catalog.Value, error) {
+	return p.whole(ctx, s, true)
+}
+
+func (p *Pager) whole(ctx context.Context, s plan.Select, reuse bool) ([][]catalog.Value, error) {
+	w, err := p.window(ctx, s, s, 0, reuse)
+	if err != nil {
+		return nil, err
+	}
+	defer w.table.Release()
+	rows := make([][]catalog.Value, w.table.Rows())
+	for i := range rows {
+		for position := range s.Values {
+			rows[i] = append(rows[i], w.table.Value(i, position, s.Kind(position)))
+		}
+	}
+	return rows, nil
+}
+
+// window returns rows of a result from fetch's offset up to end: held ones if it
+// may reuse them, else those of fetch.
+func (p *Pager) window(ctx context.Context, result, fetch plan.Select, end int64, reuse bool) (*window, error) {
+	whole, err := sqlgen.Select(result)
+	if err != nil {
+		return nil, err
+	}
+	k := keyOf(whole)
+	if reuse {
+		if w := p.Held.get(k, fetch.Offset, end); w != nil {
+			return w, nil
+		}
+	}
+	statement, err := sqlgen.Select(fetch)
+	if err != nil {
+		return nil, err
+	}
+	table, err := p.Run(ctx, statement)
+	if err != nil {
+		return nil, err
+	}
+	w := &window{key: k, table: table, start: fetch.Offset, last: fetch.Limit == 0 || int64(table.Rows()) < fetch.Limit}
+	p.Held.put(w)
+	return w, nil
+}
