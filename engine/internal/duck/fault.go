@@ -29,6 +29,9 @@ func Classify(err error) Fault {
 	if !ok {
 		return Other
 	}
+	if strings.Contains(duckErr.Msg, "database has been invalidated") {
+		return Fatal // whatever type the error that did it had
+	}
 	switch duckErr.Type {
 	case duckdb.ErrorTypeOutOfMemory:
 		return OutOfMemory
@@ -39,9 +42,6 @@ func Classify(err error) Fault {
 	case duckdb.ErrorTypeFatal, duckdb.ErrorTypeInternal:
 		return Fatal
 	default:
-		if strings.Contains(duckErr.Msg, "database has been invalidated") {
-			return Fatal
-		}
 		return Other
 	}
 }
