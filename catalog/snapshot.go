@@ -62,6 +62,8 @@ type Profile struct {
 	// Top holds the commonest values with exact counts, commonest first. It is
 	// nil if they were not counted.
 	Top []Frequency `json:"top,omitempty"`
+	// Histogram counts a number's or date's values in equal steps from Min to Max.
+	Histogram []int64 `json:"histogram,omitempty"`
 	// Unique means that no non-null value occurs twice. It is always verified.
 	Unique bool `json:"unique,omitempty"`
 	// Cut means that some text in Min, Max or Top was too long to keep whole.

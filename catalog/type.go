@@ -50,3 +50,27 @@ type Type struct {
 	// to 2261) rather than microseconds.
 	Nanos bool `json:"nanos,omitempty"`
 }
+
+const int64Digits = 19
+
+// WholeDigits is the most digits that an exact type has before the point.
+func (t Type) WholeDigits() int {
+	if t.Precision == 0 {
+		return int64Digits
+	}
+	return t.Precision - t.Scale
+}
+
+// CommonExact returns a type that holds every value of two exact types. If none
+// does, it returns the widest that has the finer scale.
+func CommonExact(a, b Type) (common Type, fits bool) {
+	if a == b {
+		return a, true
+	}
+	if a.Kind == Integer && b.Kind == Integer {
+		return Type{Kind: Integer, Precision: MaxDigits}, true
+	}
+	scale := max(a.Scale, b.Scale)
+	digits := max(a.WholeDigits(), b.WholeDigits()) + scale
+	return Type{Kind: Decimal, Precision: min(digits, MaxDigits), Scale: scale}, digits <= MaxDigits
+}

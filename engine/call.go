@@ -170,7 +170,7 @@ func (c *call) translate(err error, snaps []*catalog.Snapshot) error {
 	switch fault := duck.Classify(err); {
 	case fault == duck.Overflow:
 		return catalog.Errorf(catalog.LimitExceeded, "A value outgrew its type (exact numbers have %d digits); round or divide before adding or multiplying.", catalog.MaxDigits).Because(err)
-	case fault == duck.OutOfMemory, fault == duck.File && strings.Contains(err.Error(), "duckdb_temp_"):
+	case fault == duck.OutOfMemory, fault == duck.Write, fault == duck.File && strings.Contains(err.Error(), "duckdb_temp_"):
 		return catalog.Errorf(catalog.LimitExceeded, "The query fits neither in memory nor in the free disk space; narrow it, or raise limits.memory in candor.yaml.").Because(err)
 	case fault == duck.File:
 		named := slices.IndexFunc(snaps, func(s *catalog.Snapshot) bool { return strings.Contains(err.Error(), s.ID) })

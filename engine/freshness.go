@@ -4,12 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"time"
 
 	"golang.org/x/sync/singleflight"
 
 	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/datasets"
 	"github.com/candor/candor/engine/result"
 )
 
@@ -51,18 +51,15 @@ func sourceState(source catalog.Source) result.SourceState {
 	if len(source.Paths) == 0 {
 		return result.NotApplicable
 	}
-	for _, file := range source.Files {
-		info, err := os.Stat(file.Path)
-		switch {
-		case errors.Is(err, fs.ErrNotExist):
-			return result.Missing
-		case err != nil:
-			return result.NotChecked
-		case info.Size() != file.Size || !info.ModTime().Equal(file.Modified):
-			return result.Changed
-		}
+	switch listing, err := datasets.FindAgain(source); {
+	case errors.Is(err, fs.ErrNotExist):
+		return result.Missing
+	case err != nil:
+		return result.NotChecked
+	case listing.Matches(source.Files):
+		return result.Unchanged
 	}
-	return result.Unchanged
+	return result.Changed
 }
 
 // freshness says how old the reading of each entity is.

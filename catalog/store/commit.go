@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -29,7 +30,7 @@ const lockPoll = 10 * time.Millisecond
 // follow. It completes whatever in the manifests depends on other snapshots.
 func (s *Store) Commit(ctx context.Context, from *Scratch, snaps []*catalog.Snapshot, finish func(*catalog.History) error) error {
 	for _, snap := range snaps {
-		if err := s.seal(filepath.Join(from.dir, snap.ID, dataName), snap); err != nil {
+		if err := s.seal(ctx, filepath.Join(from.dir, snap.ID, dataName), snap); err != nil {
 			return s.WriteError(err)
 		}
 	}
@@ -103,14 +104,14 @@ func (s *Store) locked(ctx context.Context, work func() error) error {
 }
 
 // seal makes a data file durable and records its fingerprint.
-func (s *Store) seal(path string, snap *catalog.Snapshot) (err error) {
+func (s *Store) seal(ctx context.Context, path string, snap *catalog.Snapshot) (err error) {
 	if _, err := os.Stat(path + ".wal"); !errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("the data of %s was not checkpointed", catalog.Quote(snap.Entity))
 	}
 	if err := errors.Join(os.Chmod(path, privateFile), s.syncFile(path)); err != nil {
 		return err
 	}
-	snap.Data, err = Fingerprint(path)
+	snap.Data, err = Fingerprint(ctx, path)
 	return err
 }
 
@@ -126,13 +127,14 @@ func (s *Store) writeManifest(dir string, snap *catalog.Snapshot) (sum string, e
 }
 
 // Fingerprint reads a whole file to identify its contents.
-func Fingerprint(path string) (catalog.Fingerprint, error) {
+func Fingerprint(ctx context.Context, path string) (catalog.Fingerprint, error) {
 	f, err := os.Open(path)
 	if err != nil {
 		return catalog.Fingerprint{}, err
 	}
 	defer f.Close()
+	defer context.AfterFunc(ctx, func() { _ = f.Close() })()
 	hash := sha256.New()
 	size, err := io.Copy(hash, f)
-	return catalog.Fingerprint{Size: size, SHA256: hex.EncodeToString(hash.Sum(nil))}, err
+	return catalog.Fingerprint{Size: size, SHA256: hex.EncodeToString(hash.Sum(nil))}, cmp.Or(ctx.Err(), err)
 }

@@ -2,6 +2,7 @@ package duck
 
 import (
 	"errors"
+	"regexp"
 	"strings"
 
 	"github.com/duckdb/duckdb-go/v2"
@@ -17,11 +18,15 @@ const (
 	OutOfMemory
 	// Overflow means that a value outgrew its type.
 	Overflow
-	// File means that a file could not be read or written, or made no sense.
+	// File means that a file could not be read, or made no sense.
 	File
+	// Write means that a file could not be written.
+	Write
 	// Fatal means that the database is unusable, and must be opened again.
 	Fatal
 )
+
+var writeFailure = regexp.MustCompile(`Could not (write|fsync|truncate)|No space left on device|File too large|Disk quota exceeded`)
 
 // Classify says what kind of failure err is.
 func Classify(err error) Fault {
@@ -31,6 +36,9 @@ func Classify(err error) Fault {
 	}
 	if strings.Contains(duckErr.Msg, "database has been invalidated") {
 		return Fatal // whatever type the error that did it had
+	}
+	if writeFailure.MatchString(duckErr.Msg) {
+		return Write
 	}
 	switch duckErr.Type {
 	case duckdb.ErrorTypeOutOfMemory:

@@ -140,7 +140,7 @@ func (b *binder) comparable(left, right *operand) (x, y Expr, ok bool) {
 	case l == r:
 		return x, y, true
 	case l.Kind.Exact() && r.Kind.Exact():
-		if common, fits := commonExact(l, r); fits {
+		if common, fits := catalog.CommonExact(l, r); fits {
 			return cast(x, common), cast(y, common), true
 		}
 		if l.Scale > r.Scale {
@@ -179,29 +179,6 @@ func integerOrder(n, f Expr) Expr {
 	return choose(test(Equal, rounded, f), call(Coalesce, integer, order(cast(n, wide), call(TryCast, wide, f)), Int(0)), order(rounded, f))
 }
 
-const int64Digits = 19
-
 func decimal(precision, scale int) catalog.Type {
 	return catalog.Type{Kind: catalog.Decimal, Precision: precision, Scale: scale}
-}
-
-// wholeDigits is the most digits that an exact type has before the point.
-func wholeDigits(t catalog.Type) int {
-	if t.Precision == 0 {
-		return int64Digits
-	}
-	return t.Precision - t.Scale
-}
-
-// commonExact returns a type that holds every value of two exact types, if one does.
-func commonExact(a, b catalog.Type) (common catalog.Type, fits bool) {
-	if a == b {
-		return a, true
-	}
-	if a.Kind == catalog.Integer && b.Kind == catalog.Integer {
-		return wide, true
-	}
-	scale := max(a.Scale, b.Scale)
-	digits := max(wholeDigits(a), wholeDigits(b)) + scale
-	return decimal(min(digits, catalog.MaxDigits), scale), digits <= catalog.MaxDigits
 }

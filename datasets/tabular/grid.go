@@ -1,0 +1,230 @@
+package tabular
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/candor/candor/catalog"
+)
+
+// maxWaiting bounds the records held back as a possible footer.
+const maxWaiting = 200
+
+// grid reads a table out of delimited text or a sheet, accounting for every
+// record: it is a title, the header, a row, blank, rejected or a footer.
+type grid struct {
+	*pass
+	from records
+	// sample is the start of the file, read ahead to settle the layout.
+	sample []*record
+	header *record
+	// A row has width cells. It may lack those past named, and have empty ones
+	// past width: as many as usual, or any number if no row ends in a null.
+	width, named, usual int
+	neverEndsEmpty      bool
+	waiting             []*record
+	// gaps counts the empty lines between rows.
+	gaps int64
+}
+
+// read passes on the rows that end by lastLine. If titled, the lines above the
+// table have yet to be skipped.
+func (g *grid) read(titled bool, lastLine int) error {
+	for size := 0; len(g.sample) < sampleRecords && size < sampleBytes; {
+		r, err := g.from.next()
+		if err != nil {
+			return err
+		}
+		if r == nil || r.lastLine > lastLine {
+			break
+		}
+		if len(g.sample) > 0 || !r.blank() {
+			g.sample = append(g.sample, r.clone())
+			for _, c := range r.cells {
+				size += len(c.text) + 1
+			}
+		}
+	}
+	if err := g.settle(titled); err != nil {
+		return err
+	}
+	for {
+		r, err := g.next()
+		if err != nil {
+			return err
+		}
+		if r == nil || r.lastLine > min(lastLine, g.lastRowLine) {
+			return g.finish()
+		}
+		if err := g.take(r); err != nil {
+			return err
+		}
+	}
+}
+
+func (g *grid) next() (*record, error) {
+	if len(g.sample) == 0 {
+		return g.from.next()
+	}
+	r := g.sample[0]
+	g.sample = g.sample[1:]
+	return r, nil
+}
+
+// settle finds the header, and the shape of a row.
+func (g *grid) settle(titled bool) error {
+	if len(g.sample) == 0 {
+		return catalog.Errorf(catalog.BadInput, "%s has no table in it; export it again, or skip fewer lines.", catalog.Quote(g.part.Label))
+	}
+	if sheet, ok := g.from.(*sheet); ok {
+		sheet.square(g.sample)
+	}
+	if titled {
+		top, unsure := findTop(g.sample, !g.opts.NoHeader)
+		if unsure {
+			return badLine(g.part.Label, g.sample[0].line, "may be a title or the name of a single column; give --skip-lines %d if it is a title, or else a --delimiter that the values lack", g.sample[top].line-1)
+		}
+		if top > 0 {
+			g.skipped(int64(g.sample[top].line-1), "--skip-lines", "above the table")
+		}
+		g.sample = g.sample[top:]
+	}
+	first := g.sample[0]
+	if first.fault != "" {
+		return badLine(g.part.Label, first.line, "%s; mend it, or pass over it with --skip-lines", first.fault)
+	}
+	g.irregular = g.irregular || first.line > 1
+	g.width, g.named = len(first.cells), len(first.cells)
+	names := make([]string, g.width)
+	for i, c := range first.cells {
+		if names[i] = fmt.Sprint("column_", i+1); !g.opts.NoHeader {
+			names[i] = strings.TrimSpace(strings.TrimPrefix(string(c.text), "\uFEFF"))
+		}
+	}
+	if !g.opts.NoHeader {
+		g.header, g.named, g.sample = first, first.used(), g.sample[1:]
+		if slices.ContainsFunc(first.cells, isDatum) && !headsData(append([]*record{first}, g.sample...)) {
+			g.notify(catalog.Notice{Code: catalog.Assumed, Flag: "--no-header", Message: fmt.Sprintf("Line %d was taken as the header, though it looks like data; if it is a row, load again with --no-header.", first.line)})
+		}
+	}
+	g.usual, _ = commonWidth(g.sample)
+	g.neverEndsEmpty = g.width > 1 && !slices.ContainsFunc(g.sample, func(r *record) bool { return len(r.cells) >= g.width && !r.blank() && r.used() < g.width })
+	return g.addColumns(names...)
+}
+
+func (g *grid) fits(r *record) bool {
+	n := len(r.cells)
+	return r.fault == "" && (n == g.width || n >= g.named && r.used() <= g.width && (n == g.usual || g.neverEndsEmpty))
+}
+
+// take passes a record on, or holds it back if the table may have ended.
+func (g *grid) take(r *record) error {
+	if r.blank() || !g.fits(r) || mayBeFooter(r) || len(g.waiting) > 0 && g.waiting[len(g.waiting)-1].blank() && prose.Match(r.label()) {
+		if g.waiting = append(g.waiting, r.clone()); len(g.waiting) > maxWaiting {
+			return g.release(1)
+		}
+		return nil
+	}
+	if err := g.release(len(g.waiting)); err != nil {
+		return err
+	}
+	return g.accept(r)
+}
+
+// release passes on the first n waiting records, which are no footer.
+func (g *grid) release(n int) error {
+	for _, r := range g.waiting[:n] {
+		if err := g.accept(r); err != nil {
+			return err
+		}
+	}
+	g.waiting = g.waiting[n:]
+	return nil
+}
+
+func (g *grid) accept(r *record) error {
+	switch {
+	case r.blank() && (len(r.cells) > 1 || g.width == 1):
+		g.gaps++
+		fallthrough
+	case r.blank():
+		g.irregular = true
+		return nil
+	case r.fault != "":
+		return g.reject(r.line, r.fault+"; mend it")
+	case !g.fits(r):
+		return g.reject(r.line, fmt.Sprintf("has %s where the table has %d; mend it, set the layout with --delimiter, --skip-lines or --skip-footer", plural(int64(len(r.cells)), "value"), g.width))
+	case g.width > 1 && g.header != nil && slices.EqualFunc(r.cells, g.header.cells, func(a, b cell) bool { return bytes.Equal(a.text, b.text) }):
+		g.repeats++
+		g.irregular = true
+		return nil
+	}
+	g.irregular = g.irregular || len(r.cells) != g.width
+	return g.row(r.cells[:min(len(r.cells), g.width)], r.line, r.lastLine)
+}
+
+// finish decides which of the records still waiting are a footer.
+func (g *grid) finish() error {
+	if g.rereading {
+		return g.release(len(g.waiting))
+	}
+	footer, err := g.footer()
+	if err != nil {
+		return err
+	}
+	g.irregular = g.irregular || len(footer) > 0
+	if footer = slices.DeleteFunc(footer, (*record).blank); len(footer) > 0 {
+		from := footer[0].line
+		g.skipped(int64(footer[len(footer)-1].lastLine-from+1), "--skip-footer", fmt.Sprintf("of totals or notes below the table, from line %d", from))
+	}
+	if g.gaps > 0 {
+		g.skipped(g.gaps, "", "with no values")
+	}
+	if g.repeats > 0 {
+		g.skipped(g.repeats, "", "repeating the header")
+	}
+	return nil
+}
+
+// footer releases the waiting records that are rows, and returns the rest.
+func (g *grid) footer() ([]*record, error) {
+	look, apart := g.opts.SkipFooter == nil || *g.opts.SkipFooter > 0, false
+	// Notes run from the first of them to the end. A row after one makes it a bad row.
+	notes := len(g.waiting)
+	for i, r := range g.waiting {
+		switch {
+		case r.blank():
+			notes, apart = min(notes, i), true
+		case look && isNote(r, g.width, apart, g.column(0).mostlyText()):
+			notes, apart = min(notes, i), true
+		default:
+			notes, apart = len(g.waiting), false
+		}
+	}
+	if notes == 0 || !look {
+		if look {
+			g.doubtLastRow()
+		}
+		rest := g.waiting[notes:]
+		return rest, g.release(notes)
+	}
+	if err := g.release(notes - 1); err != nil {
+		return nil, err
+	}
+	last := g.waiting[0]
+	labelled := totalLabel.Match(last.label())
+	if g.fits(last) && g.isTotal(last, labelled) {
+		return g.waiting, nil
+	}
+	if err := g.release(1); err != nil {
+		return nil, err
+	}
+	if labelled && g.rows > 2 && last.filled() > 1 && slices.ContainsFunc(last.cells, isValue) {
+		g.notify(keptLastRow(last.line, "is labelled like a total but is not the sum of the rows above"))
+	} else {
+		g.doubtLastRow()
+	}
+	return g.waiting, nil
+}

@@ -1,0 +1,240 @@
+package tabular
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io"
+
+	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/datasets"
+)
+
+// maxNesting bounds how deep objects are flattened, and arrays followed.
+const maxNesting = 100
+
+// objects turns JSON objects into rows, with a cell for each path to a value.
+type objects struct {
+	*pass
+	source *text
+	// cellAt maps a path, its keys joined by NUL, to its cell.
+	cellAt map[string]int
+	cells  []cell
+	given  []bool
+}
+
+func (p *pass) readJSON() error {
+	source, err := openText(p.ctx, p.part, p.opts.Encoding, p.advance)
+	if err != nil {
+		return err
+	}
+	defer source.Close()
+	p.irregular = true
+	o, in := &objects{pass: p, source: source, cellAt: map[string]int{}}, bufio.NewReaderSize(source, readSize)
+	head, _ := in.Peek(readSize)
+	head = bytes.TrimSpace(head)
+	firstLine, _, _ := bytes.Cut(head, []byte("\n"))
+	if inArray := bytes.HasPrefix(head, []byte("[")); inArray || string(bytes.TrimSpace(firstLine)) == "{" {
+		return o.readStream(in, inArray)
+	}
+	return o.readLines(in)
+}
+
+// readLines reads an object from each line, so that a bad one costs only that line.
+func (o *objects) readLines(in io.Reader) error {
+	lines, line := bufio.NewScanner(in), 1
+	lines.Buffer(nil, datasets.MaxRecordBytes)
+	for ; lines.Scan(); line++ {
+		if text := bytes.TrimSpace(lines.Bytes()); len(text) > 0 {
+			if err := o.take(text, line); err != nil {
+				return err
+			}
+		}
+	}
+	if errors.Is(lines.Err(), bufio.ErrTooLong) {
+		return tooLong(o.part.Label, line)
+	}
+	return lines.Err()
+}
+
+// readStream reads objects that may each span lines.
+func (o *objects) readStream(in io.Reader, inArray bool) error {
+	w := &window{from: in, line: 1}
+	dec := json.NewDecoder(w)
+	var err error
+	if inArray {
+		_, err = dec.Token()
+	}
+	for err == nil && dec.More() {
+		var text json.RawMessage
+		if err = dec.Decode(&text); err == nil {
+			w.moveTo(dec.InputOffset() - int64(len(text)))
+			if err := o.take(text, w.line); err != nil {
+				return err
+			}
+			w.moveTo(dec.InputOffset())
+		}
+	}
+	if err == nil && inArray {
+		if _, err = dec.Token(); errors.Is(err, io.EOF) {
+			err = io.ErrUnexpectedEOF
+		}
+	}
+	if err == nil {
+		if _, err = dec.Token(); errors.Is(err, io.EOF) {
+			return nil
+		}
+	}
+	w.moveTo(dec.InputOffset())
+	line := w.line + countLines(w.held[:len(w.held)-len(bytes.TrimLeft(w.held, ", \t\r\n"))])
+	if _, syntax := errors.AsType[*json.SyntaxError](err); syntax || err == nil || errors.Is(err, io.ErrUnexpectedEOF) {
+		return badLine(o.part.Label, line, "starts a record that is not valid JSON, or is cut short; mend it, or export the file again")
+	}
+	if errors.Is(err, bufio.ErrTooLong) {
+		return tooLong(o.part.Label, line)
+	}
+	return err
+}
+
+// window knows the line at an offset of a stream, and bounds what is read past it.
+type window struct {
+	from   io.Reader
+	held   []byte
+	offset int64
+	line   int
+}
+
+func (w *window) Read(p []byte) (int, error) {
+	if len(w.held) > datasets.MaxRecordBytes {
+		return 0, bufio.ErrTooLong
+	}
+	n, err := w.from.Read(p[:min(len(p), readSize)])
+	w.held = append(w.held, p[:n]...)
+	return n, err
+}
+
+func (w *window) moveTo(offset int64) {
+	n := offset - w.offset
+	w.line, w.held, w.offset = w.line+bytes.Count(w.held[:n], []byte("\n")), w.held[n:], offset
+}
+
+func (o *objects) take(text []byte, line int) error {
+	if err := o.source.check(text, line); err != nil {
+		return err
+	}
+	if !json.Valid(text) {
+		return o.reject(line, "is not valid JSON; mend it")
+	}
+	if text[0] != '{' {
+		return o.reject(line, "holds a value that is not an object; make each row an object")
+	}
+	clear(o.cells)
+	clear(o.given)
+	dec := json.NewDecoder(bytes.NewReader(text))
+	dec.UseNumber()
+	_, _ = dec.Token() // the text is valid, so no token fails
+	switch err := o.flatten(dec, "", "", 0); {
+	case errors.Is(err, errRepeatedKey), errors.Is(err, errTooDeep):
+		return o.reject(line, err.Error())
+	case err != nil:
+		return err
+	}
+	return o.row(o.cells, line, line)
+}
+
+var (
+	errRepeatedKey = errors.New("has the same key twice in one object; mend it")
+	errTooDeep     = errors.New("is nested more than 100 deep; flatten it")
+)
+
+// flatten reads the rest of an object into cells.
+func (o *objects) flatten(dec *json.Decoder, path, name string, depth int) error {
+	if depth > maxNesting {
+		return errTooDeep
+	}
+	for dec.More() {
+		token, _ := dec.Token()
+		key, _ := token.(string)
+		var c cell
+		switch token, _ = dec.Token(); token := token.(type) {
+		case string:
+			c = cell{[]byte(token), textual}
+		case json.Number:
+			c = cell{[]byte(token), numeric}
+		case bool:
+			c = cell{text: appendScalar(nil, token)}
+		case json.Delim:
+			if token == '{' && dec.More() {
+				o.parents[name+key] = true
+				if err := o.flatten(dec, path+key+"\x00", name+key+".", depth+1); err != nil {
+					return err
+				}
+				continue
+			}
+			if c = (cell{appendNested(nil, dec, token), nested}); token == '{' {
+				c = cell{} // an empty object has no members to give values
+			}
+		}
+		if err := o.set(path+key, name+key, c); err != nil {
+			return err
+		}
+	}
+	_, _ = dec.Token()
+	return nil
+}
+
+func (o *objects) set(path, name string, c cell) error {
+	i, known := o.cellAt[path]
+	if !known {
+		if err := o.addColumns(name); err != nil {
+			return err
+		}
+		i, o.cellAt[path], o.cells, o.given = len(o.cells), len(o.cells), append(o.cells, cell{}), append(o.given, false)
+	}
+	if o.given[i] {
+		return errRepeatedKey
+	}
+	o.cells[i], o.given[i] = c, true
+	return nil
+}
+
+// appendNested appends the rest of an array or object, compactly.
+func appendNested(out []byte, dec *json.Decoder, open json.Delim) []byte {
+	out = append(out, byte(open))
+	for i := 0; dec.More(); i++ {
+		if open == '{' && i%2 == 1 {
+			out = append(out, ':')
+		} else if i > 0 {
+			out = append(out, ',')
+		}
+		token, _ := dec.Token()
+		if inner, ok := token.(json.Delim); ok {
+			out = appendNested(out, dec, inner)
+		} else {
+			out = appendScalar(out, token)
+		}
+	}
+	_, _ = dec.Token()
+	return append(out, byte(open)+']'-'[')
+}
+
+// appendScalar writes as a string any number that a reader would round.
+func appendScalar(out []byte, token json.Token) []byte {
+	switch token := token.(type) {
+	case string:
+		return catalog.AppendString(out, token)
+	case json.Number:
+		var n number
+		if !n.read([]byte(token), '.', true) || !n.fitsFloat() {
+			return catalog.AppendString(out, string(token))
+		}
+		if n.scale == 0 && !n.exponent {
+			return catalog.Value{Kind: catalog.Integer, Text: string(token)}.AppendJSON(out)
+		}
+		return append(out, token...)
+	default:
+		text, _ := json.Marshal(token) // true, false or null
+		return append(out, text...)
+	}
+}

@@ -1,0 +1,219 @@
+package tabular
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/datasets"
+)
+
+// source is what has been learned from the parts read so far.
+type source struct {
+	ctx context.Context
+	Job
+	union   datasets.Union
+	columns []*column
+	passes  []*pass
+	notices []catalog.Notice
+	// parents holds the JSON keys that have held an object.
+	parents map[string]bool
+	// longest is the size of the longest record.
+	longest int
+	// phase has read done of the source's size bytes.
+	phase      string
+	done, size int64
+}
+
+// pass is one reading of one part.
+type pass struct {
+	*source
+	index int
+	part  datasets.Part
+	opts  *datasets.Options
+	// places and partition hold the column of each cell, and of each partition key.
+	places, partition []int
+	// typed lists the cells whose columns --type names.
+	typed     []int
+	separator byte
+	// irregular means that the file is more than a header and rows of strict CSV.
+	irregular bool
+
+	rows, rejected, repeats int64
+	firstRejected           int
+	// lastLine is where the latest row starts, and rowsEnd where it ends.
+	lastLine, rowsEnd int
+
+	// A second reading gives its rows to write, and stops after lastRowLine.
+	rereading   bool
+	write       func(*pass, []cell) error
+	lastRowLine int
+}
+
+func (s *source) read() error {
+	s.phase, s.parents = "checking", map[string]bool{}
+	for _, part := range s.Parts {
+		s.size += part.Size
+	}
+	for i, part := range s.Parts {
+		for _, c := range s.columns {
+			c.styles[0].sum, c.styles[1].sum = 0, 0
+		}
+		p := &pass{source: s, index: i, part: part, opts: &s.Options, lastRowLine: math.MaxInt}
+		if err := p.run(); err != nil {
+			return err
+		}
+		for j, at := range p.partition {
+			if at >= 0 {
+				s.columns[at].see(cell{text: []byte(part.Partition[j].Value)}, place{i, 1})
+			}
+		}
+		s.passes = append(s.passes, p)
+	}
+	return s.noticeRejected()
+}
+
+func (s *source) noticeRejected() error {
+	var rejected int64
+	for _, p := range s.passes {
+		rejected += p.rejected
+	}
+	if i := slices.IndexFunc(s.passes, func(p *pass) bool { return p.rejected > 0 }); i >= 0 {
+		s.notices = slices.Insert(s.notices, 0, catalog.Notice{
+			Code: catalog.RowsRejected, Flag: "--on-bad-row", Rows: rejected,
+			Message: fmt.Sprintf("%s could not be read and went unloaded, the first at line %d%s; mend the file and load it again.", plural(rejected, "row"), s.passes[i].firstRejected, s.passes[i].of()),
+		})
+	}
+	if len(s.keep()) == 0 {
+		return catalog.Errorf(catalog.BadInput, "%s has no columns; export it again.", catalog.Quote(s.Parts[0].Label))
+	}
+	return nil
+}
+
+// reread gives write the same rows again.
+func (s *source) reread(write func(*pass, []cell) error) error {
+	s.phase, s.done, s.union = "converting", 0, datasets.Union{}
+	for _, first := range s.passes {
+		p := &pass{source: s, index: first.index, part: first.part, opts: first.opts, rereading: true, write: write, lastRowLine: first.rowsEnd, partition: first.partition}
+		if err := p.run(); err != nil {
+			return err
+		}
+		if p.rows != first.rows {
+			return datasets.Changed(p.part.Label)
+		}
+	}
+	return nil
+}
+
+func (p *pass) run() (err error) {
+	p.union.Begin(p.part.Label)
+	switch format := p.Formats[p.index]; format {
+	case datasets.XLSX:
+		err = p.readSheet()
+	case datasets.JSON, datasets.JSONLines:
+		err = p.readJSON()
+	default:
+		err = p.readDelimited(format)
+	}
+	if _, scratch := errors.AsType[writeError](err); scratch || p.ctx.Err() != nil {
+		return errors.Join(err, p.ctx.Err())
+	}
+	if err != nil {
+		return datasets.Unreadable(p.part.Path, err)
+	}
+	if p.partition, err = p.union.AddPartition(p.part); err != nil {
+		return err
+	}
+	p.grow()
+	return p.union.End(p.part.Label)
+}
+
+func (s *source) advance(bytes int64) {
+	if s.done += bytes; s.Progress != nil {
+		s.Progress(s.phase, float64(s.done)/float64(s.size))
+	}
+}
+
+func (s *source) grow() {
+	for _, name := range s.union.Names[min(len(s.columns), len(s.union.Names)):] {
+		s.columns = append(s.columns, newColumn(name, &s.Options))
+	}
+}
+
+// addColumns names some more of each row's cells.
+func (p *pass) addColumns(names ...string) error {
+	places, err := p.union.Add(names...)
+	if err != nil {
+		return err
+	}
+	p.grow()
+	for _, at := range places {
+		if at >= len(p.columns) {
+			return datasets.Changed(p.part.Label)
+		}
+		if p.columns[at].forced != "" {
+			p.typed = append(p.typed, len(p.places))
+		}
+		p.places = append(p.places, at)
+	}
+	return nil
+}
+
+func (p *pass) column(cell int) *column { return p.columns[p.places[cell]] }
+
+// row takes in one row. It may have fewer cells than there are columns.
+func (p *pass) row(cells []cell, line, lastLine int) error {
+	for _, i := range p.typed {
+		if c := p.column(i); i < len(cells) && !c.admits(cells[i]) {
+			return p.reject(line, fmt.Sprintf("has a value of %s that is not of type %s; mend it, name it with --null", catalog.Quote(c.name), c.forced))
+		}
+	}
+	p.rows, p.lastLine, p.rowsEnd = p.rows+1, line, lastLine
+	if p.rereading {
+		return p.write(p, cells)
+	}
+	size := 0
+	for i, c := range cells {
+		p.column(i).see(c, place{p.index, line})
+		size += 2*len(c.text) + len(`"",`)
+	}
+	p.longest = max(p.longest, size)
+	return nil
+}
+
+// reject fails on a bad row, or counts it if the user has chosen to lose such rows.
+func (p *pass) reject(line int, fault string) error {
+	if p.opts.OnBadRow != datasets.Skip {
+		return badLine(p.part.Label, line, "%s, or leave such rows out with --on-bad-row skip", fault)
+	}
+	if p.rejected++; p.rejected == 1 {
+		p.firstRejected, p.irregular = line, true
+	}
+	return nil
+}
+
+func (p *pass) notify(n catalog.Notice) {
+	if !p.rereading && !slices.Contains(p.notices, n) {
+		p.notices = append(p.notices, n)
+	}
+}
+
+func (p *pass) skipped(lines int64, flag, where string) {
+	fix := ""
+	if flag != "" {
+		fix = "; if that is wrong, set " + flag
+	}
+	p.irregular = true
+	p.notify(catalog.Notice{Code: catalog.LinesSkipped, Flag: flag, Rows: lines, Message: fmt.Sprintf("Skipped %s %s%s%s.", plural(lines, "line"), where, p.of(), fix)})
+}
+
+// of names the part, if there are several. Its label won't do: a partition's folder spells a value.
+func (p *pass) of() string {
+	if len(p.Parts) == 1 {
+		return ""
+	}
+	return fmt.Sprintf(" in part %d of %d", p.index+1, len(p.Parts))
+}

@@ -1,0 +1,203 @@
+package ingest
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/datasets"
+	"github.com/candor/candor/engine/internal/duck"
+	"github.com/candor/candor/engine/internal/profile"
+	"github.com/candor/candor/engine/internal/sqlgen"
+)
+
+// table is a source as SQL, whatever its format.
+type table struct {
+	fields  []catalog.StoredField
+	inputs  []input
+	rows    int64
+	notices []catalog.Notice
+}
+
+// input is a relation, and the value in it of each of a table's fields.
+type input struct {
+	label  string
+	from   string
+	values []string
+}
+
+// build stages a snapshot: complete, and not yet visible.
+func (l *loader) build(ctx context.Context, j *job) (*catalog.Snapshot, error) {
+	snap := &catalog.Snapshot{Entity: j.Name, Description: j.Description, IngestedAt: time.Now().UTC().Truncate(time.Second)}
+	err := l.stage(ctx, j, snap)
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	// A change explains any other failure, and is one itself.
+	if err = cmp.Or(j.unchanged(), err); err != nil && snap.ID != "" {
+		_ = l.db.Detach(ctx, snap.ID) // its file goes with the scratch folder
+	}
+	if duck.Classify(err) == duck.OutOfMemory {
+		return nil, catalog.Errorf(catalog.LimitExceeded, "Loading %s needs more memory or spill space; raise limits.memory in candor.yaml, free some disk, or --drop some fields.", catalog.Quote(j.Name)).Because(err)
+	}
+	return snap, l.store.WriteError(err)
+}
+
+func (l *loader) stage(ctx context.Context, j *job, snap *catalog.Snapshot) error {
+	work, err := os.MkdirTemp(l.scratch.Dir(), "work")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(work)
+	if len(j.Paths) == 0 {
+		if err := j.spool(ctx, work); err != nil {
+			return err
+		}
+	}
+	t, err := l.read(ctx, j, work)
+	if err != nil {
+		return err
+	}
+	if err := t.apply(j.Options); err != nil {
+		return err
+	}
+	snap.Fields, snap.Notices = t.fields, append(t.notices, j.passedOver()...)
+	var path string
+	if snap.ID, path, err = l.scratch.Stage(); err != nil {
+		return err
+	}
+	if err := l.db.Create(ctx, snap.ID, path); err != nil {
+		return err
+	}
+	if err := l.fill(ctx, j, t, sqlgen.Table(snap.ID)); err != nil {
+		return err
+	}
+	j.Progress("profiling", 0)
+	if err := l.measure(ctx, snap); err != nil {
+		return err
+	}
+	if snap.Rows != t.rows {
+		return catalog.Errorf(catalog.BadInput, "%s should have %d rows, but %d were read; export it again.", catalog.Quote(j.Parts[0].Label), t.rows, snap.Rows)
+	}
+	j.Progress("saving", 0)
+	return errors.Join(l.db.Finish(ctx, snap.ID), j.stamp(ctx, snap))
+}
+
+func (l *loader) read(ctx context.Context, j *job, work string) (*table, error) {
+	formats, err := j.formats()
+	if err != nil {
+		return nil, err
+	}
+	if formats[0] == datasets.Parquet {
+		return l.readParquet(ctx, j)
+	}
+	return readTabular(ctx, j, formats, work)
+}
+
+// apply checks the fields that options name, and leaves out those to be dropped.
+func (t *table) apply(opts datasets.Options) error {
+	names := make([]string, len(t.fields))
+	for i, f := range t.fields {
+		names[i] = f.Name
+	}
+	find := func(name string) int { return catalog.Match(names, func(n string) string { return n }, name) }
+	// Dropping a struct drops its members.
+	drops := func(name string, i int) bool { return find(name) == i || strings.HasPrefix(names[i], name+".") }
+	dropped := make([]bool, len(names))
+	for n, name := range slices.Concat(opts.Drop, slices.Sorted(maps.Keys(opts.Types))) {
+		found := find(name) >= 0
+		for i := 0; n < len(opts.Drop) && i < len(names); i++ {
+			if drops(name, i) {
+				dropped[i], found = true, true
+			}
+		}
+		if !found {
+			return catalog.Errorf(catalog.BadInput, "%s has no field %s for --drop or --type; use one of its own names.", catalog.Quote(t.inputs[0].label), catalog.Quote(name)).Suggest(name, names)
+		}
+	}
+	for i := len(names) - 1; i >= 0; i-- {
+		if dropped[i] {
+			t.fields = slices.Delete(t.fields, i, i+1)
+			t.notices = slices.DeleteFunc(t.notices, func(n catalog.Notice) bool { return n.Field == names[i] })
+			for j := range t.inputs {
+				t.inputs[j].values = slices.Delete(t.inputs[j].values, i, i+1)
+			}
+		}
+	}
+	if len(t.fields) == 0 {
+		return catalog.Errorf(catalog.BadInput, "No field of %s is left to load; drop fewer.", catalog.Quote(t.inputs[0].label))
+	}
+	return nil
+}
+
+// fill creates the stored table, with the rows in source order.
+func (l *loader) fill(ctx context.Context, j *job, t *table, name string) error {
+	for n, in := range t.inputs {
+		values := make([]string, len(t.fields))
+		for i, f := range t.fields {
+			values[i] = fmt.Sprintf("CAST(%s AS %s) AS %s", in.values[i], sqlgen.Type(f.Type), sqlgen.StoredColumn(i))
+		}
+		verb := "INSERT INTO " + name
+		if n == 0 {
+			verb = "CREATE TABLE " + name + " AS"
+		}
+		progress := func(share float64) { j.Progress("loading", (float64(n)+share)/float64(len(t.inputs))) }
+		if err := l.db.ExecWatched(ctx, verb+" SELECT "+strings.Join(values, ", ")+" FROM "+in.from, progress); err != nil {
+			return unreadable(in.label, err)
+		}
+	}
+	return nil
+}
+
+// unreadable blames a source for DuckDB's failure to read it, unless the fault is the machine's.
+func unreadable(label string, err error) error {
+	if fault := duck.Classify(err); fault == duck.OutOfMemory || fault == duck.Write {
+		return err
+	}
+	reason, _, _ := strings.Cut(err.Error(), "\n")
+	return catalog.Errorf(catalog.BadInput, "%s is damaged, or uses something that can't be read (%s); export it again, with default settings.", catalog.Quote(label), catalog.Shorten(reason, 200)).Because(err)
+}
+
+func (l *loader) relation(from string) profile.Source {
+	return profile.Source{From: from, Query: func(ctx context.Context, sql string) (*duck.Table, error) { return l.db.Query(ctx, sql) }}
+}
+
+// measure profiles a snapshot, and verifies the key that is configured for it.
+func (l *loader) measure(ctx context.Context, snap *catalog.Snapshot) error {
+	src, columns := l.relation(sqlgen.Table(snap.ID)), make([]profile.Column, len(snap.Fields))
+	for i, f := range snap.Fields {
+		columns[i] = profile.Column{SQL: sqlgen.StoredColumn(i), Type: f.Type}
+	}
+	rows, profiles, err := profile.Measure(ctx, src, columns)
+	if err != nil {
+		return err
+	}
+	snap.Rows = rows
+	for i, p := range profiles {
+		snap.Fields[i].Profile = p
+	}
+	declared, key, complete := l.config.Entity(snap.Entity).Key, []string{}, true
+	for _, name := range declared {
+		if i := catalog.Match(snap.Fields, func(f catalog.StoredField) string { return f.Name }, name); i >= 0 {
+			key, complete = append(key, columns[i].SQL), complete && profiles[i].Nulls == 0
+		}
+	}
+	if len(key) > 0 && len(key) == len(declared) {
+		unique, err := profile.Unique(ctx, src, key...)
+		snap.DeclaredKey = &catalog.KeyCheck{Fields: declared, Unique: unique && complete}
+		return err
+	}
+	return nil
+}
+
+// literalPath quotes a path for DuckDB, to which file names are patterns.
+func literalPath(path string) string {
+	return sqlgen.Quote(strings.NewReplacer("[", "[[]", "*", "[*]", "?", "[?]").Replace(path))
+}

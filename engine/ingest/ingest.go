@@ -1,0 +1,136 @@
+// Package ingest is the only writer of snapshots. It loads each source into a
+// DuckDB file of its own, outside the store's lock, profiles it, and publishes
+// them all in one commit. If it fails, the store's data is as it was.
+package ingest
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/catalog/store"
+	"github.com/candor/candor/datasets"
+	"github.com/candor/candor/engine/internal/duck"
+)
+
+// Source is what to load into one entity.
+type Source struct {
+	// Name defaults to the first path's, without its extension.
+	Name string
+	// Paths are files and folders of parts. With none, Stream is read.
+	Paths  []string
+	Stream io.Reader
+	// Description defaults to that of the snapshot being replaced.
+	Description string
+	// SnapshotAt defaults to when the newest part was modified, or for a stream to now.
+	SnapshotAt time.Time
+	Options    datasets.Options
+	// Progress, if not nil, is told the share of a phase that is done.
+	Progress func(phase string, share float64)
+}
+
+// loader holds what the sources of one commit share.
+type loader struct {
+	store   *store.Store
+	config  *catalog.Config
+	scratch *store.Scratch
+	db      *duck.DB
+}
+
+// Load makes each source its entity's current snapshot: all of them, or none.
+func Load(ctx context.Context, storeDir string, sources ...Source) ([]*catalog.Snapshot, error) {
+	jobs, err := prepare(sources)
+	if err != nil {
+		return nil, err
+	}
+	l, err := begin(ctx, storeDir)
+	if err != nil {
+		return nil, err
+	}
+	defer l.close()
+	var snaps []*catalog.Snapshot
+	for _, j := range jobs {
+		snap, err := l.build(ctx, j)
+		if err != nil {
+			return nil, err
+		}
+		snaps = append(snaps, snap)
+	}
+	return snaps, l.commit(ctx, snaps)
+}
+
+// prepare checks all that can be checked before the store is touched.
+func prepare(sources []Source) (jobs []*job, err error) {
+	for _, source := range sources {
+		j, err := newJob(source)
+		if err != nil {
+			return nil, err
+		}
+		if slices.ContainsFunc(jobs, func(other *job) bool { return other.Name == j.Name }) {
+			return nil, catalog.Errorf(catalog.InvalidRequest, "Two paths would both load into %s; load them apart with --as, or together as parts with one --as.", catalog.Quote(j.Name))
+		}
+		jobs = append(jobs, j)
+	}
+	return jobs, nil
+}
+
+const maxNameLength = 200
+
+func checkName(name string) error {
+	if strings.TrimSpace(name) == "" || !utf8.ValidString(name) || utf8.RuneCountInString(name) > maxNameLength || strings.ContainsFunc(name, unicode.IsControl) {
+		return catalog.Errorf(catalog.InvalidRequest, "%s can't name an entity; give --as a name of 1 to %d printable characters.", catalog.Quote(name), maxNameLength)
+	}
+	return nil
+}
+
+func begin(ctx context.Context, storeDir string) (l *loader, err error) {
+	l = new(loader)
+	if l.store, err = store.At(storeDir); err != nil {
+		return nil, err
+	}
+	if _, err = l.store.History(); err != nil {
+		return nil, err
+	}
+	if l.config, err = l.store.Config(); err != nil {
+		return nil, err
+	}
+	if l.scratch, err = l.store.Scratch(); err != nil {
+		return nil, err
+	}
+	if l.db, err = duck.Open(ctx, duck.Settings{Scratch: l.scratch.Dir(), Memory: l.config.Limits.Memory}); err != nil {
+		return nil, errors.Join(err, l.scratch.Close())
+	}
+	return l, nil
+}
+
+// close discards whatever was not committed. What it fails to remove, gc will.
+func (l *loader) close() { _ = errors.Join(l.db.Close(), l.scratch.Close()) }
+
+func (l *loader) commit(ctx context.Context, snaps []*catalog.Snapshot) error {
+	return l.store.Commit(ctx, l.scratch, snaps, func(before *catalog.History) error {
+		for _, snap := range snaps {
+			if entry, ok := before.Current(snap.Entity); ok {
+				// A damaged snapshot must not stand in the way of its replacement.
+				if previous, err := before.Manifest(entry); err == nil {
+					succeed(snap, previous)
+				}
+			}
+		}
+		return nil
+	})
+}
+
+// succeed carries over what outlives a snapshot, and says what has changed.
+func succeed(snap, previous *catalog.Snapshot) {
+	snap.Description = cmp.Or(snap.Description, previous.Description)
+	for _, change := range catalog.SchemaChanges(previous.Fields, snap.Fields) {
+		snap.Notices = append(snap.Notices, change.Notice())
+	}
+}
