@@ -15,23 +15,48 @@ import (
 
 // Config is candor.yaml.
 type Config struct {
-	Entities map[string]EntityConfig `yaml:"entities"`
-	Limits   Limits                  `yaml:"limits"`
+	Entities  map[string]EntityConfig `yaml:"entities"`
+	Roles     map[string]Role         `yaml:"roles"`
+	Limits    Limits                  `yaml:"limits"`
+	Retention Retention               `yaml:"retention"`
 }
 
 // EntityConfig is what the user says about one entity.
 type EntityConfig struct {
 	Description string   `yaml:"description"`
 	Key         []string `yaml:"key"`
+	// TimeField dates each row, and MaxAge is the age past which a snapshot is stale.
+	TimeField string   `yaml:"timeField"`
+	MaxAge    Duration `yaml:"maxAge"`
 	// Operators, if not nil, are the only ones allowed on the entity's fields.
-	Operators   []string               `yaml:"operators"`
-	MaxPageSize int                    `yaml:"maxPageSize"`
-	Fields      map[string]FieldConfig `yaml:"fields"`
+	Operators     []string                      `yaml:"operators"`
+	MaxPageSize   int                           `yaml:"maxPageSize"`
+	Fields        map[string]FieldConfig        `yaml:"fields"`
+	Relationships map[string]RelationshipConfig `yaml:"relationships"`
 }
 
 // FieldConfig is what the user says about one field.
 type FieldConfig struct {
 	Description string `yaml:"description"`
+	// Sensitivity overrides what ingest found.
+	Sensitivity Sensitivity `yaml:"sensitivity"`
+}
+
+// RelationshipConfig declares that each row has at most one partner in another entity.
+type RelationshipConfig struct {
+	To string `yaml:"to"`
+	// Keys maps the entity's own fields to those of To.
+	Keys map[string]string `yaml:"keys"`
+	// Inverse names the way back, if there is to be one.
+	Inverse string `yaml:"inverse"`
+}
+
+// Retention says which superseded snapshots to keep.
+type Retention struct {
+	// Keep counts an entity's snapshots, the current one included.
+	Keep int `yaml:"keep"`
+	// Grace is the least time that a snapshot lasts once superseded.
+	Grace Duration `yaml:"grace"`
 }
 
 // Limits bound what one request may cost.
@@ -57,6 +82,7 @@ func ParseConfig(text []byte) (*Config, error) {
 			DefaultPageSize: 20, MaxPageSize: 500, MaxResponseBytes: 32000,
 			QueryTimeout: Duration(30 * time.Second), Memory: 2e9,
 		},
+		Retention: Retention{Keep: 5, Grace: Duration(time.Hour)},
 	}
 	dec := yaml.NewDecoder(bytes.NewReader(text))
 	dec.KnownFields(true)
@@ -79,10 +105,29 @@ func (c *Config) check() error {
 		return badConfig("limits.queryTimeout must be longer than 0s")
 	case l.Memory < minMemory:
 		return badConfig("limits.memory must be at least 16MB")
+	case c.Retention.Keep < 1:
+		return badConfig("retention.keep must be at least 1")
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.Entities)) {
-		if c.Entities[name].MaxPageSize < 0 {
-			return badConfig("entities.%s.maxPageSize must be at least 1", name)
+		if err := c.Entities[name].check("entities." + name); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (e EntityConfig) check(at string) error {
+	if e.MaxPageSize < 0 {
+		return badConfig("%s.maxPageSize must be at least 1", at)
+	}
+	for _, name := range slices.Sorted(maps.Keys(e.Fields)) {
+		if s := e.Fields[name].Sensitivity; !slices.Contains([]Sensitivity{"", Public, Sensitive, Secret}, s) {
+			return badConfig("%s.fields.%s.sensitivity must be public, sensitive or secret", at, name)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(e.Relationships)) {
+		if r := e.Relationships[name]; r.To == "" || len(r.Keys) == 0 {
+			return badConfig("%s.relationships.%s needs to and keys, as in {to: customers, keys: {customerId: id}}", at, name)
 		}
 	}
 	return nil

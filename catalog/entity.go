@@ -4,26 +4,39 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 )
 
 // Entity is one snapshot of a table, as a view lets it be seen.
 type Entity struct {
 	Name        string
 	Description string
-	// Stamp is the manifest without its fields and notices, which are below.
+	// Stamp is the manifest without what policy applies to, which is below. Its
+	// Rows is -1 if there is a row filter.
 	Stamp *Snapshot
 	// NewerSnapshot is the id of the current snapshot, if this is not it.
 	NewerSnapshot string
 
-	Fields  []*Field
-	Notices []Notice
+	Fields []*Field
+	// Redacted names the fields that the role may not see.
+	Redacted []string
+	// RowFilter, if not nil, is the filter that a row must pass to be in scope, as
+	// JSON. The fields then have no profiles, which would describe other rows too.
+	RowFilter []byte
+	Notices   []Notice
 	// DeclaredKey is the key that the configuration names now.
 	DeclaredKey []string
+	// TimeField dates each row, if the configuration names one that can be seen.
+	TimeField *Field
+	MaxAge    time.Duration
 
 	// Operators, if not nil, are the only ones allowed on the fields.
 	Operators       []string
 	DefaultPageSize int
 	MaxPageSize     int
+
+	entry Entry
+	links []Link
 }
 
 // Field is a field that may be seen.
@@ -36,37 +49,84 @@ type Field struct {
 	Profile *Profile
 }
 
-func newEntity(snap *Snapshot, currentID string, c *Config) *Entity {
-	conf := c.Entity(snap.Entity)
-	stamp := *snap
-	stamp.Fields, stamp.Notices = nil, nil
+// newEntity applies the view's policy to a snapshot. latest is the entity's last.
+func (v *View) newEntity(entry Entry, snap, latest *Snapshot) *Entity {
+	conf, stamp := v.entityConfig(snap.Entity), *snap
+	stamp.Fields, stamp.Notices, stamp.Classes, stamp.Links = nil, nil, nil, nil
 	e := &Entity{
-		Name:        snap.Entity,
-		Description: cmp.Or(conf.Description, snap.Description),
-		Stamp:       &stamp,
-		Notices:     snap.Notices,
-		DeclaredKey: conf.Key,
-		Operators:   conf.Operators,
-		MaxPageSize: cmp.Or(conf.MaxPageSize, c.Limits.MaxPageSize),
+		Name: snap.Entity, Description: cmp.Or(conf.Description, snap.Description), Stamp: &stamp,
+		RowFilter: v.role.rowFilter(snap.Entity), DeclaredKey: conf.Key, MaxAge: time.Duration(conf.MaxAge),
+		Operators: conf.Operators, MaxPageSize: cmp.Or(conf.MaxPageSize, v.config.Limits.MaxPageSize),
+		entry: entry, links: snap.Links,
 	}
-	e.DefaultPageSize = min(c.Limits.DefaultPageSize, e.MaxPageSize)
-	if currentID != snap.ID {
-		e.NewerSnapshot = currentID
+	e.DefaultPageSize = min(v.config.Limits.DefaultPageSize, e.MaxPageSize)
+	if latest.ID != snap.ID {
+		e.NewerSnapshot = latest.ID
+	}
+	if v.role.unbound {
+		e.Operators = nil
+	}
+	if e.RowFilter != nil {
+		stamp.Rows, stamp.DeclaredKey = -1, nil
 	}
 	for i, stored := range snap.Fields {
+		if !v.sees(latest, conf, stored.Name) {
+			e.Redacted = append(e.Redacted, stored.Name)
+			continue
+		}
 		fieldConf, _ := setting(conf.Fields, stored.Name)
-		e.Fields = append(e.Fields, &Field{Name: stored.Name, Description: fieldConf.Description, Type: stored.Type, Index: i, Profile: stored.Profile})
+		f := &Field{Name: stored.Name, Description: fieldConf.Description, Type: stored.Type, Index: i}
+		if e.Fields = append(e.Fields, f); e.RowFilter == nil {
+			f.Profile = stored.Profile
+		}
+	}
+	if f, err := e.Field(conf.TimeField); err == nil && f.Type.Kind.Dated() {
+		e.TimeField = f
+	}
+	for _, n := range snap.Notices {
+		if n.Field == "" || n.Code == SchemaChanged || v.sees(latest, conf, n.Field) {
+			e.addNotice(n)
+		}
 	}
 	return e
 }
 
+// addNotice leaves out counts and lines that may be those of rows out of scope.
+func (e *Entity) addNotice(n Notice) {
+	if e.RowFilter != nil {
+		switch n.Rows = 0; n.Code {
+		case KeptAsText:
+			n.Message = Quote(n.Field) + " has values that left its type in doubt, so it stays text; to settle it, load again with " + n.Flag + "."
+		case RowsRejected:
+			n.Message = "Some rows could not be read and went unloaded; mend the file and load it again."
+		case Assumed, LinesSkipped:
+			return
+		default:
+		}
+	}
+	if n.Code != SchemaChanged || !slices.Contains(e.Redacted, n.Field) {
+		e.Notices = append(e.Notices, n)
+	}
+}
+
 // Field returns the field that a request's name means.
 func (e *Entity) Field(name string) (*Field, *Error) {
-	if i := Match(e.Fields, func(f *Field) string { return f.Name }, name); i >= 0 {
+	if i := slices.IndexFunc(e.Fields, func(f *Field) bool { return f.Name == name }); i >= 0 {
 		return e.Fields[i], nil
 	}
-	return nil, Errorf(UnknownField, "%s has no field %s; use one of the allowed names.", Quote(e.Name), Quote(name))
+	all := append(e.FieldNames(), e.Redacted...)
+	switch i := Match(all, func(n string) string { return n }, name); {
+	case i < 0:
+		return nil, Errorf(UnknownField, "%s has no field %s; use one of the allowed names.", Quote(e.Name), Quote(name))
+	case i >= len(e.Fields):
+		return nil, Errorf(RedactedField, "%s of %s exists but is withheld from this role; leave it out, and say that it could not be used.", Quote(all[i]), Quote(e.Name))
+	default:
+		return e.Fields[i], nil
+	}
 }
+
+// Entry returns the snapshot's place in the history.
+func (e *Entity) Entry() Entry { return e.entry }
 
 // FieldNames lists the fields, in source order.
 func (e *Entity) FieldNames() []string {
@@ -89,12 +149,15 @@ func (e *Entity) Key() (key []*Field, checked bool) {
 	}
 	var best *Field
 	for _, f := range e.Fields {
-		if f.Profile.Identifies() && (best == nil || idLike(f.Name) && !idLike(best.Name)) {
+		if f.Profile == nil {
+			return nil, false
+		}
+		if f.Profile.Identifies() && (best == nil || IDLike(f.Name) && !IDLike(best.Name)) {
 			best = f
 		}
 	}
 	if best == nil {
-		return nil, true
+		return nil, len(e.Redacted) == 0
 	}
 	return []*Field{best}, true
 }
@@ -117,11 +180,12 @@ func (e *Entity) declaredKey() (key []*Field, checked bool) {
 		}
 		return nil, true
 	default:
-		return nil, len(key) == 1
+		return nil, len(key) == 1 && key[0].Profile != nil
 	}
 }
 
-func idLike(name string) bool {
+// IDLike reports whether a name suggests that its values identify something.
+func IDLike(name string) bool {
 	words := Words(name)
 	return len(words) > 0 && slices.Contains([]string{"id", "key", "code", "uuid"}, words[len(words)-1])
 }

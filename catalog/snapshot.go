@@ -27,6 +27,12 @@ type Snapshot struct {
 	DeclaredKey *KeyCheck `json:"declaredKey,omitempty"`
 	Notices     []Notice  `json:"notices,omitempty"`
 
+	// Classes holds every field that the entity has had up to this snapshot, with
+	// the strictest class that ingest has found for it.
+	Classes map[string]Sensitivity `json:"classes"`
+	// Links are those between this snapshot and any no newer than itself.
+	Links []Link `json:"links,omitempty"`
+
 	Source Source      `json:"source"`
 	Data   Fingerprint `json:"data"`
 }
@@ -85,6 +91,30 @@ type Frequency struct {
 type KeyCheck struct {
 	Fields []string `json:"fields"`
 	Unique bool     `json:"unique"`
+}
+
+// Link is what a commit measured of a to-one relationship between two snapshots.
+type Link struct {
+	From LinkEnd `json:"from"`
+	To   LinkEnd `json:"to"`
+	// Inferred means that names and values suggest it, whether or not it was declared.
+	Inferred bool `json:"inferred,omitempty"`
+	LinkFacts
+}
+
+// LinkEnd is some fields of a snapshot.
+type LinkEnd struct {
+	Entity     string   `json:"entity"`
+	SnapshotID string   `json:"snapshotId"`
+	Fields     []string `json:"fields"`
+}
+
+// LinkFacts say how rows pair up.
+type LinkFacts struct {
+	// Unique means that no two target rows share a key.
+	Unique bool `json:"unique"`
+	// Orphans counts the rows that have a key and no partner.
+	Orphans int64 `json:"orphans"`
 }
 
 // Source records what was loaded and how, well enough to load it again.

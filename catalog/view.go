@@ -7,26 +7,64 @@ import (
 	"slices"
 )
 
-// View is one generation of a history, as the configuration lets it be seen. It
-// serves one request, and is not safe for concurrent use.
+// View is one generation of a history, as one role may see it. It serves one
+// request, and is not safe for concurrent use.
 type View struct {
 	config     *Config
+	role       Role
+	history    *History
 	generation int64
-	manifest   func(Entry) (*Snapshot, error)
+	// asOf, if not nil, chooses among an entity's snapshots in place of the generation.
+	asOf func(name string, entries []Entry) (Entry, error)
 	// entries holds each visible entity's snapshots, oldest first.
 	entries  map[string][]Entry
+	loaded   map[string]bool
 	entities map[string]*Entity
+	related  map[*Entity][]*Relationship
 }
 
-// NewView returns the view of a history at a generation no later than its own.
-// Whatever the generation, the configuration is today's.
-func NewView(h *History, generation int64, c *Config) (*View, error) {
-	v := &View{config: c, generation: generation, manifest: h.Manifest, entries: map[string][]Entry{}, entities: map[string]*Entity{}}
-	for _, e := range h.Entries {
-		v.entries[e.Entity] = append(v.entries[e.Entity], e)
+// NewView returns a role's view of a history, at a generation no later than its
+// own. Whatever the generation, the configuration is today's.
+func NewView(h *History, generation int64, c *Config, roleName string) (*View, error) {
+	role, err := c.Role(roleName)
+	if err != nil {
+		return nil, err
 	}
-	return v, nil
+	if err := c.checkSensitivities(h); err != nil {
+		return nil, err
+	}
+	return newView(h, generation, c, role), nil
 }
+
+func newView(h *History, generation int64, c *Config, role Role) *View {
+	v := &View{
+		config: c, role: role, history: h, generation: generation,
+		entries: map[string][]Entry{}, loaded: map[string]bool{}, entities: map[string]*Entity{}, related: map[*Entity][]*Relationship{},
+	}
+	for _, e := range h.Entries {
+		v.loaded[e.Entity] = true
+	}
+	for _, e := range h.Entries {
+		if role.Entities == nil || slices.ContainsFunc(role.Entities, func(key string) bool { return v.means(key, e.Entity) }) {
+			v.entries[e.Entity] = append(v.entries[e.Entity], e)
+		}
+	}
+	return v
+}
+
+// Unbound returns the same snapshots with no policy. It is only for binding a row
+// filter, which may test what its role can't see.
+func (v *View) Unbound() *View {
+	unbound := newView(v.history, v.generation, v.config, Role{unbound: true})
+	unbound.asOf = v.asOf
+	return unbound
+}
+
+// Restricted reports whether the role hides some entity.
+func (v *View) Restricted() bool { return len(v.entries) < len(v.loaded) }
+
+// MayProbe reports whether the role may read source files.
+func (v *View) MayProbe() bool { return v.role.Probe }
 
 // Generation returns the commit that the view reads.
 func (v *View) Generation() int64 { return v.generation }
@@ -37,13 +75,24 @@ func (v *View) Limits() Limits { return v.config.Limits }
 // Policy returns a digest of the settings that decide what a request may see.
 // Descriptions and limits are not among them.
 func (v *View) Policy() [sha256.Size]byte {
-	rules := map[string][]string{}
+	type rule struct {
+		Operators     []string                      `json:",omitzero"`
+		Classes       map[string]Sensitivity        `json:",omitempty"`
+		Relationships map[string]RelationshipConfig `json:",omitempty"`
+	}
+	rules := map[string]rule{}
 	for name, e := range v.config.Entities {
-		if e.Operators != nil {
-			rules[name] = e.Operators
+		r := rule{e.Operators, map[string]Sensitivity{}, e.Relationships}
+		for field, f := range e.Fields {
+			if f.Sensitivity != "" {
+				r.Classes[field] = f.Sensitivity
+			}
+		}
+		if r.Operators != nil || len(r.Classes)+len(r.Relationships) > 0 {
+			rules[name] = r
 		}
 	}
-	text, _ := json.Marshal(rules) // plain data always encodes
+	text, _ := json.Marshal([]any{v.role.name, v.role, rules}) // plain data always encodes
 	return sha256.Sum256(text)
 }
 
@@ -56,16 +105,9 @@ func (v *View) Names() []string {
 
 // Entity returns the entity that a request's name means.
 func (v *View) Entity(name string) (*Entity, error) {
-	if name == "" {
-		return nil, Errorf(InvalidRequest, "entity is required; name one of the allowed entities.").At("entity").Suggest(name, v.Names())
-	}
-	if _, exact := v.entries[name]; !exact {
-		names := slices.Sorted(maps.Keys(v.entries))
-		i := Match(names, func(n string) string { return n }, name)
-		if i < 0 {
-			return nil, unknownEntity(name, names)
-		}
-		name = names[i]
+	name, err := v.Name(name)
+	if err != nil {
+		return nil, err
 	}
 	if e := v.entities[name]; e != nil {
 		return e, nil
@@ -81,6 +123,21 @@ func (v *View) Entity(name string) (*Entity, error) {
 	return e, err
 }
 
+// Name returns the spelling of the entity that a request's name means.
+func (v *View) Name(name string) (string, error) {
+	if name == "" {
+		return "", Errorf(InvalidRequest, "entity is required; name one of the allowed entities.").At("entity").Suggest(name, v.Names())
+	}
+	if _, exact := v.entries[name]; exact {
+		return name, nil
+	}
+	names := slices.Sorted(maps.Keys(v.entries))
+	if i := Match(names, func(n string) string { return n }, name); i >= 0 {
+		return names[i], nil
+	}
+	return "", unknownEntity(name, names)
+}
+
 func unknownEntity(name string, names []string) error {
 	if len(names) == 0 {
 		return Errorf(UnknownEntity, "There is no entity %s, nor any other; data is loaded with candor ingest.", Quote(name)).At("entity")
@@ -90,27 +147,41 @@ func unknownEntity(name string, names []string) error {
 
 // pick chooses the snapshot through which the view reads an entity.
 func (v *View) pick(name string) (Entry, error) {
-	for _, e := range v.entries[name] {
-		if e.From <= v.generation && (e.Current() || v.generation < e.Until) {
-			return e, nil
-		}
+	if v.asOf != nil {
+		return v.asOf(name, v.entries[name])
+	}
+	if e, ok := currentAt(v.entries[name], v.generation); ok {
+		return e, nil
 	}
 	return Entry{}, Errorf(SnapshotExpired, "The snapshot of %s that this page needs has been removed; start again without pageToken.", Quote(name))
 }
 
+func currentAt(entries []Entry, generation int64) (Entry, bool) {
+	for _, e := range entries {
+		if e.From <= generation && (e.Current() || generation < e.Until) {
+			return e, true
+		}
+	}
+	return Entry{}, false
+}
+
 // Snapshots lists an entity's snapshots up to this generation, newest first.
-func (v *View) Snapshots(e *Entity) []Entry {
-	entries := slices.DeleteFunc(slices.Clone(v.entries[e.Name]), func(s Entry) bool { return s.From > v.generation })
+func (v *View) Snapshots(name string) []Entry {
+	entries := slices.DeleteFunc(slices.Clone(v.entries[name]), func(s Entry) bool { return s.From > v.generation })
 	slices.Reverse(entries)
 	return entries
 }
 
 // Snapshot returns an entity as it was in one of its [View.Snapshots].
 func (v *View) Snapshot(entry Entry) (*Entity, error) {
-	snap, err := v.manifest(entry)
+	snap, err := v.history.Manifest(entry)
 	if err != nil {
 		return nil, err
 	}
 	all := v.entries[entry.Entity]
-	return newEntity(snap, all[len(all)-1].ID, v.config), nil
+	latest, err := v.history.Manifest(all[len(all)-1]) // it holds the strictest classes
+	if err != nil {
+		return nil, err
+	}
+	return v.newEntity(entry, snap, latest), nil
 }

@@ -1,9 +1,11 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/engine/internal/pager"
@@ -16,23 +18,62 @@ const shownSnapshots = 5
 
 // Describe says what an entity holds and what may be asked of it.
 func (e *Engine) Describe(ctx context.Context, req query.Describe) (*result.Description, error) {
-	token := req.PageToken
+	q := question{tool: DescribeTool, entity: req.Entity, pageToken: req.PageToken}
 	req.PageToken = ""
-	return answer(ctx, e, []any{"describe", req}, token, func(_ context.Context, c *call) (*result.Description, error) {
+	q.asked = req
+	return answer(ctx, e, q, func(ctx context.Context, c *call) (*result.Description, error) {
+		if err := c.view.ReadAsOf(req.Entity, req.AsOf, time.UTC); err != nil {
+			return nil, err
+		}
 		entity, err := c.view.Entity(req.Entity)
 		if err != nil {
 			return nil, err
 		}
-		fields, err := chooseFields(entity, req.Fields)
-		if err != nil {
+		if _, err := chooseFields(entity, req.Fields); err != nil {
 			return nil, err
 		}
 		if err := c.bind([]*catalog.Entity{entity}, entity.FieldNames()); err != nil {
 			return nil, err
 		}
-		d := c.describe(entity)
-		return d, c.addFields(d, fields)
+		measured, err := c.profiled(ctx, entity)
+		if err != nil {
+			return nil, err
+		}
+		d := c.describe(measured)
+		if d.Freshness, err = c.freshness(ctx, entity); err != nil {
+			return nil, err
+		}
+		entries := c.view.Snapshots(entity.Name)
+		d.Snapshots, d.SnapshotCount = c.snapshots(ctx, entries[:min(len(entries), shownSnapshots)]), len(entries)
+		d.Relationships, d.RelationshipsCount = c.relationships(entity)
+		fields, _ := chooseFields(measured, req.Fields) // the same names were found above
+		return d, cmp.Or(ctx.Err(), c.addFields(d, fields))
 	})
+}
+
+// relationships lists those that can be used, within a third of the byte budget.
+func (c *call) relationships(e *catalog.Entity) (shown []result.Relationship, count int) {
+	shown = []result.Relationship{}
+	for _, r := range c.view.Relationships(e) {
+		if r.Err != nil {
+			continue
+		}
+		listed := result.Relationship{Name: r.Name, To: r.To.Name, Keys: map[string]string{}, Kind: "toOne", Origin: "declared"}
+		for _, pair := range r.Keys {
+			listed.Keys[pair[0].Name] = pair[1].Name
+		}
+		if r.ToMany {
+			listed.Kind = "toMany"
+		}
+		if r.Inferred {
+			listed.Origin = "inferred"
+		}
+		shown = append(shown, listed)
+	}
+	if fitting := pager.Fit(c.view.Limits().MaxResponseBytes/3, len(shown), func(i int) int { return pager.Size(shown[i]) }); fitting < len(shown) {
+		return shown[:fitting], len(shown)
+	}
+	return shown, 0
 }
 
 func chooseFields(e *catalog.Entity, names []string) ([]*catalog.Field, error) {
@@ -46,7 +87,10 @@ func chooseFields(e *catalog.Entity, names []string) ([]*catalog.Field, error) {
 	for i, name := range names {
 		f, err := e.Field(name)
 		if err != nil {
-			return nil, err.At(fmt.Sprintf("fields[%d]", i)).Suggest(name, e.FieldNames())
+			if err.Code == catalog.UnknownField {
+				err = err.Suggest(name, e.FieldNames())
+			}
+			return nil, err.At(fmt.Sprintf("fields[%d]", i))
 		}
 		if !slices.Contains(fields, f) {
 			fields = append(fields, f)
@@ -55,14 +99,14 @@ func chooseFields(e *catalog.Entity, names []string) ([]*catalog.Field, error) {
 	return fields, nil
 }
 
-// describe returns all of a description but its fields.
+// describe returns what a description takes straight from the entity.
 func (c *call) describe(e *catalog.Entity) *result.Description {
 	d := &result.Description{
 		Entity: e.Name, Description: e.Description, Rows: e.Stamp.Rows,
-		Freshness: c.freshness(e), Redacted: redacted(), Noticed: result.Noticed{Notices: []result.Notice{}},
+		Restricted: e.RowFilter != nil, Redacted: redacted(e), Noticed: result.Noticed{Notices: []result.Notice{}},
 		Operators: query.OperatorNames(e.Operators, catalog.Kinds()...), OperatorsByType: map[catalog.Kind][]string{},
 		DefaultPageSize: e.DefaultPageSize, MaxPageSize: e.MaxPageSize,
-		Relationships: []result.Relationship{}, Fields: []result.Field{},
+		Fields: []result.Field{},
 	}
 	key, checked := e.Key()
 	for _, f := range key {
@@ -83,20 +127,7 @@ func (c *call) describe(e *catalog.Entity) *result.Description {
 			d.OperatorsByType[f.Type.Kind] = query.OperatorNames(e.Operators, f.Type.Kind)
 		}
 	}
-	entries := c.view.Snapshots(e)
-	d.SnapshotCount = len(entries)
-	for _, entry := range entries[:min(len(entries), shownSnapshots)] {
-		listed := result.ListedSnapshot{SnapshotID: entry.ID, SnapshotAt: entry.SnapshotAt.UTC()}
-		if then, err := c.view.Snapshot(entry); err == nil {
-			listed.Rows = &then.Stamp.Rows
-		}
-		d.Snapshots = append(d.Snapshots, listed)
-	}
 	return d
-}
-
-func redacted() result.Redacted {
-	return result.Redacted{RedactedFields: []string{}}
 }
 
 // addFields adds the page's fields: as many as the byte budget has room for.
@@ -116,6 +147,6 @@ func (c *call) addFields(d *result.Description, fields []*catalog.Field) error {
 		return catalog.Errorf(catalog.LimitExceeded, "This description does not fit in %d bytes, even with one field; raise limits.maxResponseBytes in candor.yaml.", budget)
 	}
 	d.Fields = d.Fields[:fitting]
-	d.Paging = pager.Place(c.token, total, fitting, result.ByResponseBytes)
+	d.Paging = c.place(total, fitting, result.ByResponseBytes)
 	return nil
 }

@@ -20,17 +20,23 @@ import (
 
 // Options configure an engine. The zero Options are valid.
 type Options struct {
+	// Role is the role under whose policy every call is answered. Empty means the default.
+	Role string
 	// Log receives the causes of internal errors, which answers leave out.
 	Log *slog.Logger
 }
 
 // Engine answers questions about one store. It is safe for concurrent use.
 type Engine struct {
-	store   *store.Store
-	reader  *duck.Reader
-	held    pager.Held
-	sources sourceWatch
-	log     *slog.Logger
+	store    *store.Store
+	reader   *duck.Reader
+	held     pager.Held
+	sources  sourceWatch
+	profiles scopedProfiles
+	role     string
+	log      *slog.Logger
+	// warned means that the usage log has failed once.
+	warned atomic.Bool
 	// generation is the newest one seen.
 	generation atomic.Int64
 	// statements counts what has been sent to DuckDB.
@@ -43,7 +49,7 @@ func Open(dir string, opts Options) (*Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Engine{store: s, reader: duck.NewReader(s), log: cmp.Or(opts.Log, slog.New(slog.DiscardHandler))}, nil
+	return &Engine{store: s, role: opts.Role, reader: duck.NewReader(s), log: cmp.Or(opts.Log, slog.New(slog.DiscardHandler))}, nil
 }
 
 // Close releases DuckDB and any held results.
@@ -51,3 +57,6 @@ func (e *Engine) Close() error {
 	e.held.Clear()
 	return e.reader.Close()
 }
+
+// DuckDBVersion returns the version of the DuckDB that is linked in.
+func DuckDBVersion() string { return duck.Version() }

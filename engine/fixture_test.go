@@ -2,7 +2,6 @@ package engine
 
 import (
 	"bytes"
-	"context"
 	"encoding/json"
 	"log/slog"
 	"os"
@@ -14,7 +13,6 @@ import (
 	"github.com/candor/candor/engine/ingest"
 	"github.com/candor/candor/engine/internal/duck"
 	"github.com/candor/candor/engine/internal/sqlgen"
-	"github.com/candor/candor/engine/query"
 	"github.com/candor/candor/engine/result"
 )
 
@@ -92,28 +90,13 @@ func (f *fixture) config(text string) *fixture {
 	return f
 }
 
-func via[R, A any](ctx context.Context, method func(context.Context, R) (A, error), request string) (any, error) {
-	req, err := query.Decode[R]([]byte(request))
-	if err != nil {
-		return nil, err
-	}
-	return method(ctx, req)
+var tools = map[string]string{
+	"list": ListTool, "describe": DescribeTool, "query": QueryTool, "aggregate": AggregateTool, "compare": CompareTool, "check": CheckSourceTool,
 }
 
 // text returns the JSON that a face would send, whether an answer or an error.
 func (f *fixture) text(tool, request string) []byte {
-	var answer any
-	var err error
-	switch ctx := f.t.Context(); tool {
-	case "list":
-		answer, err = via(ctx, f.List, request)
-	case "describe":
-		answer, err = via(ctx, f.Describe, request)
-	case "query":
-		answer, err = via(ctx, f.Query, request)
-	default:
-		f.t.Fatalf("no tool %q", tool)
-	}
+	answer, err := f.Ask(f.t.Context(), tools[tool], []byte(request))
 	if err != nil {
 		answer = result.Failure{Error: catalog.AsError(err)}
 	}

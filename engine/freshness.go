@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -63,17 +64,27 @@ func sourceState(source catalog.Source) result.SourceState {
 }
 
 // freshness says how old the reading of each entity is.
-func (c *call) freshness(entities ...*catalog.Entity) []result.Freshness {
+func (c *call) freshness(ctx context.Context, entities ...*catalog.Entity) (_ []result.Freshness, err error) {
 	list := make([]result.Freshness, len(entities))
 	for i, state := range c.sources.states(entities) {
-		stamp := entities[i].Stamp
+		e, stamp := entities[i], entities[i].Stamp
 		list[i] = result.Freshness{
 			Entity: stamp.Entity, SnapshotID: stamp.ID, SnapshotAt: stamp.SnapshotAt.UTC(), Basis: stamp.Basis,
 			AgeSeconds: c.now.Unix() - stamp.SnapshotAt.Unix(), IngestedAt: stamp.IngestedAt.UTC(),
 			Source: state, Staleness: result.NoLimitSet,
 		}
+		if e.MaxAge > 0 {
+			if list[i].Staleness = result.Fresh; c.now.Sub(stamp.SnapshotAt) > e.MaxAge {
+				list[i].Staleness = result.Stale
+			}
+		}
+		if e.TimeField != nil {
+			if list[i].DataFrom, list[i].DataThrough, err = c.timeSpan(ctx, e); err != nil {
+				return nil, err
+			}
+		}
 	}
-	return list
+	return list, nil
 }
 
 // noticeNewer says which of the snapshots read are not their entity's current one.

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/candor/candor/catalog"
@@ -14,17 +15,19 @@ const listBatch = 64
 
 // List says what entities there are. One that can't be read is listed with its error.
 func (e *Engine) List(ctx context.Context, req query.List) (*result.List, error) {
-	return answer(ctx, e, "list", req.PageToken, func(_ context.Context, c *call) (*result.List, error) {
+	return answer(ctx, e, question{tool: ListTool, pageToken: req.PageToken}, func(ctx context.Context, c *call) (*result.List, error) {
 		names := c.view.Names()
 		if err := c.bind(nil, names); err != nil {
 			return nil, errExpired()
 		}
 		total, names := int64(len(names)), names[min(c.token.Offset, int64(len(names))):]
-		list := &result.List{Paging: pager.Widest(total), Entities: []result.ListedEntity{}}
+		list := &result.List{Paging: pager.Widest(total), Restricted: c.view.Restricted(), Entities: []result.ListedEntity{}}
 		room := c.view.Limits().MaxResponseBytes - pager.Size(list)
+		var err error
 		fitting := pager.Fit(room, len(names), func(i int) int {
 			if i == len(list.Entities) {
-				list.Entities = append(list.Entities, c.listed(names[i:min(i+listBatch, len(names))])...)
+				batch, failure := c.listed(ctx, names[i:min(i+listBatch, len(names))])
+				list.Entities, err = append(list.Entities, batch...), cmp.Or(err, failure)
 			}
 			return pager.Size(list.Entities[i])
 		})
@@ -34,29 +37,34 @@ func (e *Engine) List(ctx context.Context, req query.List) (*result.List, error)
 			first.Description, fitting = catalog.Shorten(first.Description, 40), 1
 		}
 		list.Entities = list.Entities[:fitting]
-		list.Paging = pager.Place(c.token, total, fitting, result.ByResponseBytes)
-		return list, nil
+		list.Paging = c.place(total, fitting, result.ByResponseBytes)
+		return list, err
 	})
 }
 
-func (c *call) listed(names []string) []result.ListedEntity {
+func (c *call) listed(ctx context.Context, names []string) ([]result.ListedEntity, error) {
 	listed := make([]result.ListedEntity, len(names))
 	var readable []*catalog.Entity
 	for i, name := range names {
 		listed[i] = result.ListedEntity{Name: name, Freshness: []result.Freshness{}}
 		e, err := c.view.Entity(name)
+		var rows int64
+		if err == nil {
+			rows, err = c.rowCount(ctx, e)
+		}
 		if err != nil {
 			listed[i].Error = catalog.AsError(err)
 			continue
 		}
-		listed[i].Description, listed[i].Rows, listed[i].FieldCount = e.Description, &e.Stamp.Rows, new(len(e.Fields))
+		listed[i].Description, listed[i].Rows, listed[i].FieldCount = e.Description, &rows, new(len(e.Fields))
+		listed[i].Restricted = e.RowFilter != nil
 		readable = append(readable, e)
 	}
-	freshness := c.freshness(readable...)
+	freshness, err := c.freshness(ctx, readable...)
 	for i := range listed {
-		if listed[i].Error == nil {
+		if err == nil && listed[i].Error == nil {
 			listed[i].Freshness, freshness = freshness[:1], freshness[1:]
 		}
 	}
-	return listed
+	return listed, cmp.Or(ctx.Err(), err)
 }

@@ -2,13 +2,9 @@ package engine
 
 import (
 	"context"
-	"strconv"
-
-	"golang.org/x/sync/errgroup"
+	"fmt"
 
 	"github.com/candor/candor/catalog"
-	"github.com/candor/candor/engine/internal/jsontree"
-	"github.com/candor/candor/engine/internal/pager"
 	"github.com/candor/candor/engine/internal/plan"
 	"github.com/candor/candor/engine/query"
 	"github.com/candor/candor/engine/result"
@@ -16,90 +12,98 @@ import (
 
 // Query returns a page of the records that match.
 func (e *Engine) Query(ctx context.Context, req query.Rows) (*result.Page, error) {
-	asked := req
-	asked.PageSize, asked.PageToken = 0, ""
-	return answer(ctx, e, []any{"query", asked}, req.PageToken, func(ctx context.Context, c *call) (*result.Page, error) {
-		p, err := plan.Rows(c.view, req)
+	return e.paged(ctx, req)
+}
+
+// Aggregate returns a page of groups.
+func (e *Engine) Aggregate(ctx context.Context, req query.Groups) (*result.Page, error) {
+	return e.paged(ctx, req)
+}
+
+// Compare returns a page of the changes between two snapshots.
+func (e *Engine) Compare(ctx context.Context, req query.Changes) (*result.Page, error) {
+	return e.paged(ctx, req)
+}
+
+func (e *Engine) paged(ctx context.Context, req query.Paged) (*result.Page, error) {
+	return answer(ctx, e, questionOf(req), func(ctx context.Context, c *call) (*result.Page, error) {
+		l, err := c.prepare(ctx, req)
 		if err != nil {
 			return nil, err
 		}
-		return c.page(ctx, p)
+		return c.page(ctx, l)
 	})
 }
 
-// page runs a plan, and wraps one page of its result in the envelope.
-func (c *call) page(ctx context.Context, p *plan.Plan) (*result.Page, error) {
-	page := &result.Page{Arrays: p.Arrays}
-	var shown []string
-	for _, o := range p.Outputs {
-		page.Columns, shown = append(page.Columns, result.Column{Name: o.Name, Kind: p.Result.Kind(o.Value)}), append(shown, o.Name)
+func questionOf(req query.Paged) (q question) {
+	switch req := req.(type) {
+	case query.Rows:
+		q = question{tool: QueryTool, entity: req.Entity, filter: req.Filter, pageToken: req.PageToken}
+		req.PageSize, req.PageToken = 0, ""
+		q.asked = req
+	case query.Groups:
+		q = question{tool: AggregateTool, entity: req.Entity, filter: req.Filter, pageToken: req.PageToken}
+		req.PageSize, req.PageToken = 0, ""
+		q.asked = req
+	case query.Changes:
+		q = question{tool: CompareTool, entity: req.Entity, pageToken: req.PageToken}
+		req.PageSize, req.PageToken = 0, ""
+		q.asked = req
 	}
-	if err := c.bind(p.Reads, shown); err != nil {
-		return nil, err
-	}
-	pg, err := c.pager(p.Reads...)
-	if err != nil {
-		return nil, err
-	}
-	var rows *pager.Rows
-	total := p.Reads[0].Stamp.Rows
-	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() (err error) {
-		rows, err = pg.Fetch(ctx, p.Result, p.PageSize)
-		return err
-	})
-	if p.Matched != nil {
-		group.Go(func() error {
-			counted, err := pg.Ask(ctx, *p.Matched)
-			if err == nil {
-				total, err = strconv.ParseInt(counted[0][0].Text, 10, 64)
-			}
-			return err
-		})
-	}
-	err = group.Wait()
-	if rows != nil {
-		defer rows.Release()
-	}
-	if err != nil {
-		return nil, err
-	}
-	budget := c.view.Limits().MaxResponseBytes
-	page.Envelope = result.Envelope{
-		Entity: p.Reads[0].Name, Paging: pager.Widest(total), ResultsFinal: true,
-		Population: result.Population{EntityRows: p.Reads[0].Stamp.Rows, MatchedRows: total},
-		Freshness:  c.freshness(p.Reads...), Coverage: []result.Coverage{}, Redacted: redacted(), Noticed: result.Noticed{Notices: []result.Notice{}},
-	}
-	if page.Applied, err = abridge(p.Applied, budget/4); err != nil {
-		return nil, err
-	}
-	noticeNewer(&page.Noticed, p.Reads...)
-	err = pager.Fill(page, budget, rows.Len, func(i int) result.Row {
-		row := result.Row{Values: make([]catalog.Value, len(p.Outputs))}
-		for j, o := range p.Outputs {
-			row.Values[j] = rows.Value(i, o.Value).In(p.Zone)
-		}
-		return row
-	})
-	cut := result.ByPageSize
-	if len(page.Rows) < rows.Len {
-		cut = result.ByResponseBytes
-	}
-	page.Paging = pager.Place(c.token, total, len(page.Rows), cut)
-	return page, err
+	return q
 }
 
-// abridge returns a request as JSON with its long lists cut, and cut further if
-// it would still crowd out the rows.
-func abridge(applied any, room int) (text []byte, err error) {
-	if text, err = result.Encode(applied); err != nil {
+// listing is a planned request for something that comes in pages.
+type listing struct {
+	plan.Input
+	result plan.Select
+	tally  *plan.Select
+	size   int
+	// plan is nil for a comparison.
+	plan *plan.Plan
+	// blank is a page with its columns, and applied the request as understood.
+	blank   result.Page
+	applied any
+	// disclose completes an envelope, and returns the way to make items.
+	disclose func(to *result.Envelope, with plan.Prober, tallied []catalog.Value, first plan.Values) (func(plan.Values) result.Row, error)
+}
+
+func (c *call) prepare(ctx context.Context, req query.Paged) (l *listing, err error) {
+	switch req := req.(type) {
+	case query.Rows:
+		l, err = listingOf(planned(ctx, c, func(known plan.Facts) (*plan.Plan, error) { return plan.Rows(c.view, req, known) }))
+	case query.Groups:
+		l, err = listingOf(planned(ctx, c, func(known plan.Facts) (*plan.Plan, error) { return plan.Groups(c.view, req, known) }))
+	case query.Changes:
+		l, err = c.comparison(ctx, req)
+	default:
+		err = fmt.Errorf("no plan for %T", req)
+	}
+	if err != nil {
 		return nil, err
 	}
-	tree, err := jsontree.Parse(text)
-	for _, entries := range []int{catalog.ListLimit, 5, 1} {
-		if text = tree.Abridge(entries, 40+8*entries).Append(nil); len(text) <= max(room, 1000) {
-			break
-		}
+	c.entry.PageSize, c.entry.Snapshot = l.size, l.Reads[0].Stamp.ID
+	shown := l.blank.Names()
+	for _, column := range l.blank.Types {
+		shown = append(shown, column.Name)
 	}
-	return text, err
+	return l, c.bind(l.Reads, shown)
+}
+
+func listingOf(p *plan.Plan, err error) (*listing, error) {
+	if err != nil {
+		return nil, err
+	}
+	l := &listing{Input: p.Input, result: p.Result, tally: p.Tally, size: p.PageSize, plan: p, applied: p.Applied}
+	l.blank = result.Page{Columns: p.Columns, Notes: p.Notes, Arrays: p.Arrays}
+	l.disclose = func(to *result.Envelope, with plan.Prober, tallied []catalog.Value, first plan.Values) (func(plan.Values) result.Row, error) {
+		d, err := p.Disclose(with, tallied, first)
+		to.Total, to.Population, to.Coverage = d.Total, d.Population, d.Coverage
+		for _, n := range d.Notices {
+			to.Notify(n)
+		}
+		noticeNewer(&to.Noticed, p.Reads...)
+		return d.Item, err
+	}
+	return l, nil
 }

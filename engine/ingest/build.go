@@ -73,6 +73,7 @@ func (l *loader) stage(ctx context.Context, j *job, snap *catalog.Snapshot) erro
 	if snap.ID, path, err = l.scratch.Stage(); err != nil {
 		return err
 	}
+	l.staged[snap.ID] = path
 	if err := l.db.Create(ctx, snap.ID, path); err != nil {
 		return err
 	}
@@ -85,6 +86,9 @@ func (l *loader) stage(ctx context.Context, j *job, snap *catalog.Snapshot) erro
 	}
 	if snap.Rows != t.rows {
 		return catalog.Errorf(catalog.BadInput, "%s should have %d rows, but %d were read; export it again.", catalog.Quote(j.Parts[0].Label), t.rows, snap.Rows)
+	}
+	if err := l.classifyFields(ctx, snap); err != nil {
+		return err
 	}
 	j.Progress("saving", 0)
 	return errors.Join(l.db.Finish(ctx, snap.ID), j.stamp(ctx, snap))
@@ -185,7 +189,7 @@ func (l *loader) measure(ctx context.Context, snap *catalog.Snapshot) error {
 	}
 	declared, key, complete := l.config.Entity(snap.Entity).Key, []string{}, true
 	for _, name := range declared {
-		if i := catalog.Match(snap.Fields, func(f catalog.StoredField) string { return f.Name }, name); i >= 0 {
+		if i := fieldIndex(snap, name); i >= 0 {
 			key, complete = append(key, columns[i].SQL), complete && profiles[i].Nulls == 0
 		}
 	}

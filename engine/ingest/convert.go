@@ -81,21 +81,7 @@ func asJSON(sql string, from sourceType, depth int) string {
 
 func memberOf(sql string, i int) string { return fmt.Sprintf("struct_extract_at(%s, %d)", sql, i+1) }
 
-// text spells a value as [catalog.Value.Text] does.
-func (v value) text() string {
-	switch v.typ.Kind {
-	case catalog.Binary:
-		return "to_base64(" + v.sql + ")"
-	case catalog.Timestamp:
-		return "replace((" + v.sql + ")::VARCHAR, ' ', 'T')"
-	case catalog.TimestampTZ:
-		return "(replace((" + v.sql + ")::VARCHAR, ' ', 'T') || 'Z')"
-	case catalog.Float:
-		return "replace(replace(replace((" + v.sql + ")::VARCHAR, 'inf', 'Infinity'), '-nan', 'nan'), 'nan', 'NaN')"
-	default:
-		return "(" + v.sql + ")::VARCHAR"
-	}
-}
+func (v value) text() string { return sqlgen.AsText(v.sql, v.typ.Kind) }
 
 // json writes a scalar as [catalog.Value.AppendJSON] does.
 func (v value) json() string {

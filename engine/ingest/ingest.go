@@ -42,6 +42,9 @@ type loader struct {
 	config  *catalog.Config
 	scratch *store.Scratch
 	db      *duck.DB
+	// staged maps the ids of the new snapshots to their data files.
+	staged   map[string]string
+	attached []string
 }
 
 // Load makes each source its entity's current snapshot: all of them, or none.
@@ -91,7 +94,7 @@ func checkName(name string) error {
 }
 
 func begin(ctx context.Context, storeDir string) (l *loader, err error) {
-	l = new(loader)
+	l = &loader{staged: map[string]string{}}
 	if l.store, err = store.At(storeDir); err != nil {
 		return nil, err
 	}
@@ -116,20 +119,25 @@ func (l *loader) close() { _ = errors.Join(l.db.Close(), l.scratch.Close()) }
 func (l *loader) commit(ctx context.Context, snaps []*catalog.Snapshot) error {
 	return l.store.Commit(ctx, l.scratch, snaps, func(before *catalog.History) error {
 		for _, snap := range snaps {
-			if entry, ok := before.Current(snap.Entity); ok {
+			for _, entry := range slices.Backward(before.Entries) {
+				if entry.Entity != snap.Entity {
+					continue
+				}
 				// A damaged snapshot must not stand in the way of its replacement.
 				if previous, err := before.Manifest(entry); err == nil {
 					succeed(snap, previous)
+					break
 				}
 			}
 		}
-		return nil
+		return cmp.Or(l.link(ctx, snaps, before), l.detach(ctx))
 	})
 }
 
 // succeed carries over what outlives a snapshot, and says what has changed.
 func succeed(snap, previous *catalog.Snapshot) {
 	snap.Description = cmp.Or(snap.Description, previous.Description)
+	inheritClasses(snap, previous)
 	for _, change := range catalog.SchemaChanges(previous.Fields, snap.Fields) {
 		snap.Notices = append(snap.Notices, change.Notice())
 	}

@@ -89,6 +89,9 @@ func decode(node jsontree.Node, into reflect.Value, path string) error {
 }
 
 func decodeList(node jsontree.Node, into reflect.Value, path string) error {
+	if node.Form == jsontree.Object && into.Type() == reflect.TypeFor[[]Filter]() { // one filter can mean only one thing
+		node = jsontree.Node{Form: jsontree.List, Children: []jsontree.Node{node}}
+	}
 	if node.Form != jsontree.List {
 		return mismatch(node, jsontree.List.String(), path)
 	}

@@ -14,6 +14,13 @@ const (
 	MaxItems  = 50
 )
 
+// Paged is a request whose answer is rows in an envelope: [Rows], [Groups] or [Changes].
+type Paged interface{ paged() }
+
+func (Rows) paged()    {}
+func (Groups) paged()  {}
+func (Changes) paged() {}
+
 // List asks what entities there are.
 type List struct {
 	PageToken string `json:"pageToken,omitempty"`
@@ -23,6 +30,28 @@ type List struct {
 type Describe struct {
 	Entity    string   `json:"entity"`
 	Fields    []string `json:"fields,omitempty"`
+	AsOf      string   `json:"asOf,omitempty"`
+	PageToken string   `json:"pageToken,omitempty"`
+}
+
+// CheckSource asks whether an entity's source files still equal its snapshot.
+type CheckSource struct {
+	Entity string `json:"entity"`
+}
+
+// Changes asks what changed between two snapshots, each named by an id or a time.
+type Changes struct {
+	Entity string `json:"entity,omitempty"`
+	// To defaults to the current snapshot, and From to the one before To.
+	From string `json:"from,omitempty"`
+	To   string `json:"to,omitempty"`
+	// Key pairs the rows up. It defaults to the entity's.
+	Key Words `json:"key,omitzero"`
+	// Change lists the kinds of item that are wanted: added, removed or changed.
+	Change Words `json:"change,omitempty"`
+	// Fields are the ones compared.
+	Fields    []string `json:"fields,omitempty"`
+	PageSize  int      `json:"pageSize,omitempty"`
 	PageToken string   `json:"pageToken,omitempty"`
 }
 
@@ -34,10 +63,15 @@ type Rows struct {
 	Paging
 }
 
-// Selection says which rows a question is about.
+// Selection says which rows a question is about. Its parts apply in this order.
 type Selection struct {
-	Entity string `json:"entity,omitempty"`
-	Filter Filter `json:"filter,omitzero"`
+	Entity  string    `json:"entity,omitempty"`
+	Rollups []Rollup  `json:"rollups,omitempty"`
+	Compute []Compute `json:"compute,omitempty"`
+	Filter  Filter    `json:"filter,omitzero"`
+	TopPer  TopPer    `json:"topPer,omitzero"`
+	// AsOf is a snapshot's id, or a time.
+	AsOf string `json:"asOf,omitempty"`
 	// TimeZone is an IANA name. It affects only timestamptz fields.
 	TimeZone string `json:"timeZone,omitempty"`
 }

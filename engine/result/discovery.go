@@ -19,8 +19,10 @@ type ListedEntity struct {
 	Name        string `json:"name"`
 	Description string `json:"description"`
 	// Rows and FieldCount are null, and Error says why, if the entity can't be read.
-	Rows       *int64         `json:"rows"`
-	FieldCount *int           `json:"fieldCount"`
+	Rows       *int64 `json:"rows"`
+	FieldCount *int   `json:"fieldCount"`
+	// Restricted means that Rows counts only those that pass the role's row filter.
+	Restricted bool           `json:"restricted,omitempty"`
 	Freshness  []Freshness    `json:"freshness"`
 	Error      *catalog.Error `json:"error,omitempty"`
 }
@@ -31,6 +33,8 @@ type Description struct {
 	Entity      string `json:"entity"`
 	Description string `json:"description"`
 	Rows        int64  `json:"rows"`
+	// Restricted means that all counts and statistics are of the rows that pass the role's row filter.
+	Restricted bool `json:"restricted"`
 	// Key lists fields verified to identify each row.
 	Key         []string          `json:"key"`
 	NullBecause map[string]Reason `json:"_nullBecause,omitempty"`
@@ -57,7 +61,21 @@ type ListedSnapshot struct {
 	SnapshotID string    `json:"snapshotId"`
 	SnapshotAt time.Time `json:"snapshotAt"`
 	// Rows is null if the snapshot can't be read.
-	Rows *int64 `json:"rows"`
+	Rows        *int64            `json:"rows"`
+	NullBecause map[string]Reason `json:"_nullBecause,omitempty"`
+	IngestedAt  time.Time         `json:"ingestedAt,omitzero"`
+}
+
+// History lists an entity's snapshots, newest first. The first is the current one.
+type History struct {
+	Entity    string           `json:"entity"`
+	Snapshots []ListedSnapshot `json:"snapshots"`
+}
+
+// Explanation is the SQL behind a request, and the text of its parameters $1, $2 and so on.
+type Explanation struct {
+	SQL        string   `json:"sql"`
+	Parameters []string `json:"parameters"`
 }
 
 // Relationship is a way from an entity's rows to another's.
@@ -86,6 +104,8 @@ type Field struct {
 	DistinctExact *bool          `json:"distinctExact,omitempty"`
 	// TopValues lists every value of a field that has at most 20.
 	TopValues *[]TopValue `json:"topValues,omitempty"`
+	// Histogram is for drawing, and no part of the JSON: counts in equal steps from Min to Max.
+	Histogram []int64 `json:"-"`
 	// ValuesCut means that long text in Min, Max or TopValues was shortened.
 	ValuesCut   bool              `json:"valuesCut,omitempty"`
 	NullBecause map[string]Reason `json:"_nullBecause,omitempty"`
@@ -95,4 +115,15 @@ type Field struct {
 type TopValue struct {
 	Value catalog.Value `json:"value"`
 	Count int64         `json:"count"`
+}
+
+// SourceCheck says whether an entity's source files still equal its snapshot.
+type SourceCheck struct {
+	Entity string `json:"entity"`
+	// Content is same, different, missing or notApplicable.
+	Content   string    `json:"content"`
+	CheckedAt time.Time `json:"checkedAt"`
+	// NotChecked says what the answer can't vouch for.
+	NotChecked string      `json:"notChecked"`
+	Freshness  []Freshness `json:"freshness"`
 }

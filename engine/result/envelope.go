@@ -65,6 +65,9 @@ type Freshness struct {
 	IngestedAt time.Time     `json:"ingestedAt"`
 	Source     SourceState   `json:"source"`
 	Staleness  Staleness     `json:"staleness"`
+	// DataFrom and DataThrough are the ends of the entity's timeField, if it has one.
+	DataFrom    *catalog.Value `json:"dataFrom,omitempty"`
+	DataThrough *catalog.Value `json:"dataThrough,omitempty"`
 }
 
 // SourceState compares the source files, by size and modification time, with what was loaded.
@@ -116,3 +119,41 @@ const (
 	TooManyValues Reason = "tooManyValues"
 	NoRoom        Reason = "responseBytes"
 )
+
+// The further reasons for a null in an item.
+const (
+	TooFewValues   Reason = "tooFewValues"
+	DivisionByZero Reason = "divisionByZero"
+	NoPrevious     Reason = "noPrevious"
+	NullInput      Reason = "nullInput"
+	NoPartner      Reason = "noPartner"
+	NoKey          Reason = "noKey"
+)
+
+// Changes is what a comparison adds to the envelope.
+type Changes struct {
+	SchemaChanges []catalog.SchemaChange `json:"schemaChanges"`
+	// SchemaChangesCount and NotComparedCount are full counts, if there are too many to show.
+	SchemaChangesCount int    `json:"schemaChangesCount,omitempty"`
+	Counts             Counts `json:"counts"`
+	// NotCompared names the withheld fields, and those in only one snapshot.
+	NotCompared      []string `json:"notCompared"`
+	NotComparedCount int      `json:"notComparedCount,omitempty"`
+}
+
+// Counts counts rows by what happened to them. With no key, Changed is null.
+type Counts struct {
+	Added       int64             `json:"added"`
+	Removed     int64             `json:"removed"`
+	Changed     *int64            `json:"changed"`
+	Unchanged   int64             `json:"unchanged"`
+	NullBecause map[string]Reason `json:"_nullBecause,omitempty"`
+}
+
+// Bounded returns the entries of a list that are shown, and its full count if that is more.
+func Bounded[T any](list []T) (shown []T, count int) {
+	if len(list) > catalog.ListLimit {
+		return list[:catalog.ListLimit], len(list)
+	}
+	return append([]T{}, list...), 0
+}

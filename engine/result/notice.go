@@ -8,9 +8,23 @@ import (
 
 // The notices that a question can draw. Ingest's own are in package catalog.
 const (
-	NewerSnapshot catalog.NoticeCode = "newerSnapshot"
-	ValueCut      catalog.NoticeCode = "valueCut"
+	EmptyEntity          catalog.NoticeCode = "emptyEntity"
+	NoMatch              catalog.NoticeCode = "noMatch"
+	ValueNotFound        catalog.NoticeCode = "valueNotFound"
+	OutsideData          catalog.NoticeCode = "outsideData"
+	PartialPeriod        catalog.NoticeCode = "partialPeriod"
+	NullsNotCompared     catalog.NoticeCode = "nullsNotCompared"
+	ComparedAsText       catalog.NoticeCode = "comparedAsText"
+	UnmatchedRows        catalog.NoticeCode = "unmatchedRows"
+	InferredRelationship catalog.NoticeCode = "inferredRelationship"
+	NewerSnapshot        catalog.NoticeCode = "newerSnapshot"
+	ValueCut             catalog.NoticeCode = "valueCut"
 )
+
+// Incomplete reports whether a notice says that the data is incomplete for the question.
+func (n Notice) Incomplete() bool {
+	return n.Code == OutsideData || n.Code == PartialPeriod || n.Code == catalog.RowsRejected
+}
 
 // Notice is something that would mislead if it went unsaid.
 type Notice struct {
@@ -18,11 +32,28 @@ type Notice struct {
 	// Message is one sentence that says what to do next.
 	Message string `json:"message"`
 
-	Entity     string `json:"entity,omitempty"`
-	Field      string `json:"field,omitempty"`
-	Flag       string `json:"flag,omitempty"`
-	Rows       int64  `json:"rows,omitempty"`
-	SnapshotID string `json:"snapshotId,omitempty"`
+	Entity       string `json:"entity,omitempty"`
+	Field        string `json:"field,omitempty"`
+	Flag         string `json:"flag,omitempty"`
+	Rows         int64  `json:"rows,omitempty"`
+	SnapshotID   string `json:"snapshotId,omitempty"`
+	Relationship string `json:"relationship,omitempty"`
+
+	Conditions []ConditionCount `json:"conditions,omitempty"`
+	// ConditionsCount is the full count, if there are too many to show.
+	ConditionsCount int             `json:"conditionsCount,omitempty"`
+	Value           *string         `json:"value,omitempty"`
+	DidYouMean      []string        `json:"didYouMean,omitzero"`
+	Min             *catalog.Value  `json:"min,omitempty"`
+	Max             *catalog.Value  `json:"max,omitempty"`
+	Buckets         []catalog.Value `json:"buckets,omitempty"`
+	BucketsCount    int             `json:"bucketsCount,omitempty"`
+}
+
+// ConditionCount is how many rows, or groups, one condition matches by itself.
+type ConditionCount struct {
+	Path    string `json:"path"`
+	Matches int64  `json:"matches"`
 }
 
 // Noticed holds an answer's notices.

@@ -2,6 +2,7 @@ package result
 
 import (
 	"encoding/json"
+	"slices"
 
 	"github.com/candor/candor/catalog"
 )
@@ -10,7 +11,11 @@ import (
 type Page struct {
 	Envelope
 	Columns []Column
-	Rows    []Row
+	// Notes are the underscore keys that a row can have.
+	Notes []string
+	// Types, if not nil, is written in place of the columns' own.
+	Types []Column
+	Rows  []Row
 	// Arrays writes columns and rows in place of items.
 	Arrays bool
 }
@@ -29,6 +34,7 @@ type Envelope struct {
 	Coverage []Coverage      `json:"coverage"`
 	Redacted
 	Noticed
+	*Changes
 }
 
 // Column names and types one value of each row.
@@ -41,6 +47,38 @@ type Column struct {
 type Row struct {
 	// Values are in the order of the page's columns.
 	Values []catalog.Value
+	// Notes are in the order of the page's notes, and null where there is nothing to say.
+	Notes []catalog.Value
+}
+
+// The notes.
+const (
+	RowsNote         = "_rows"
+	SkippedNullsNote = "_skippedNulls"
+	NullBecauseNote  = "_nullBecause"
+	DataFromNote     = "_dataFrom"
+	DataThroughNote  = "_dataThrough"
+)
+
+// Names lists the columns, then the notes.
+func (p *Page) Names() []string {
+	names := make([]string, len(p.Columns))
+	for i, column := range p.Columns {
+		names[i] = column.Name
+	}
+	return append(names, p.Notes...)
+}
+
+// Object returns a json value with the given members, or null if there are none.
+func Object(names []string, values []catalog.Value) catalog.Value {
+	if len(names) == 0 {
+		return catalog.Value{}
+	}
+	out := []byte("{")
+	for i, name := range names {
+		out = values[i].AppendJSON(appendKey(out, i, name))
+	}
+	return catalog.Value{Kind: catalog.JSON, Text: string(out) + "}"}
 }
 
 // MarshalJSON writes the envelope, then the types, then the rows.
@@ -50,13 +88,17 @@ func (p *Page) MarshalJSON() ([]byte, error) {
 		return nil, err
 	}
 	out = append(out[:len(out)-1], `,"types":{`...)
-	for i, column := range p.Columns {
+	types := p.Types
+	if types == nil {
+		types = p.Columns
+	}
+	for i, column := range types {
 		out = catalog.AppendString(appendKey(out, i, column.Name), string(column.Kind))
 	}
 	if p.Arrays {
 		out = append(out, `},"columns":[`...)
-		for i, column := range p.Columns {
-			out = catalog.AppendString(appendComma(out, i), column.Name)
+		for i, name := range p.Names() {
+			out = catalog.AppendString(appendComma(out, i), name)
 		}
 		out = append(out, `],"rows":[`...)
 	} else {
@@ -72,7 +114,7 @@ func (p *Page) MarshalJSON() ([]byte, error) {
 func (p *Page) AppendRow(out []byte, row Row) []byte {
 	if p.Arrays {
 		out = append(out, '[')
-		for i, value := range row.Values {
+		for i, value := range slices.Concat(row.Values, row.Notes) {
 			out = value.AppendJSON(appendComma(out, i))
 		}
 		return append(out, ']')
@@ -80,6 +122,11 @@ func (p *Page) AppendRow(out []byte, row Row) []byte {
 	out = append(out, '{')
 	for i, value := range row.Values {
 		out = value.AppendJSON(appendKey(out, i, p.Columns[i].Name))
+	}
+	for i, note := range row.Notes {
+		if !note.IsNull() {
+			out = note.AppendJSON(appendKey(out, len(row.Values)+i, p.Notes[i]))
+		}
 	}
 	return append(out, '}')
 }

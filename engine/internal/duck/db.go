@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 
 	"github.com/duckdb/duckdb-go/v2"
+	"github.com/duckdb/duckdb-go/v2/mapping"
 
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/engine/internal/sqlgen"
@@ -127,3 +128,6 @@ func interrupted(ctx context.Context, err error) error {
 	}
 	return err
 }
+
+// Version returns the version of the DuckDB that is linked in.
+func Version() string { return mapping.LibraryVersion() }

@@ -53,3 +53,12 @@ func Classify(err error) Fault {
 		return Other
 	}
 }
+
+// WithoutValues returns an error that is safe to log: DuckDB's own text can quote cells.
+func WithoutValues(err error) error {
+	if duckErr, ok := errors.AsType[*duckdb.Error](err); ok && Classify(err) != Write {
+		kind, _, _ := strings.Cut(duckErr.Msg, ":")
+		return errors.New("DuckDB: " + kind)
+	}
+	return err
+}

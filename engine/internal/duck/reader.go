@@ -116,7 +116,7 @@ func (r *Reader) attach(ctx context.Context, in *instance, snap *catalog.Snapsho
 }
 
 func (r *Reader) open(ctx context.Context, memory catalog.Size) (*instance, error) {
-	dir, cleanUp, err := r.scratch()
+	dir, cleanUp, err := Scratch(r.store)
 	if err != nil {
 		return nil, err
 	}
@@ -131,9 +131,9 @@ func (r *Reader) open(ctx context.Context, memory catalog.Size) (*instance, erro
 	return in, nil
 }
 
-// scratch finds room to spill: in the store, unless that can't be written to.
-func (r *Reader) scratch() (dir string, cleanUp func() error, err error) {
-	if scratch, err := r.store.Scratch(); err == nil {
+// Scratch finds room to spill: in the store, unless that can't be written to.
+func Scratch(s *store.Store) (dir string, cleanUp func() error, err error) {
+	if scratch, err := s.Scratch(); err == nil {
 		return scratch.Dir(), scratch.Close, nil
 	}
 	if dir, err = os.MkdirTemp("", "candor-"); err != nil {

@@ -27,6 +27,9 @@ func (t *Table) add(batch arrow.RecordBatch) {
 	t.batches = append(t.batches, batch)
 }
 
+// Batches returns the batches, which are valid until Release.
+func (t *Table) Batches() []arrow.RecordBatch { return t.batches }
+
 // Rows returns the number of rows.
 func (t *Table) Rows() int {
 	if len(t.ends) == 0 {

@@ -24,8 +24,8 @@ type Pager struct {
 	Held *Held
 	// Run runs a statement. The pager releases the table.
 	Run func(context.Context, sqlgen.Statement) (*duck.Table, error)
-	// Offset is where the page starts. A first page is always computed afresh.
-	Offset int64
+	// Later means that the page is not the first, which is always computed afresh.
+	Later bool
 }
 
 // Rows is a page's worth of a result, or all that is left of it.
@@ -37,33 +37,45 @@ type Rows struct {
 	Len int
 }
 
-// Value returns the value at a position of the page's row i.
-func (r *Rows) Value(i, position int) catalog.Value {
-	return r.window.table.Value(int(r.offset-r.window.start)+i, position, r.result.Kind(position))
+// At returns the page's row i.
+func (r *Rows) At(i int) plan.Values {
+	row := int(r.offset-r.window.start) + i
+	return func(position int) catalog.Value { return r.window.table.Value(row, position, r.result.Kind(position)) }
+}
+
+// First returns the first row, or nil if there are none.
+func (r *Rows) First() plan.Values {
+	if r.Len == 0 {
+		return nil
+	}
+	return r.At(0)
 }
 
 // Release lets go of the rows.
 func (r *Rows) Release() { r.window.table.Release() }
 
-// Fetch returns up to size rows of a result, from the pager's offset.
-func (p *Pager) Fetch(ctx context.Context, result plan.Select, size int) (*Rows, error) {
+// Fetch returns up to size rows of a result, from an offset.
+func (p *Pager) Fetch(ctx context.Context, result plan.Select, offset int64, size int) (*Rows, error) {
+	if size == 0 {
+		return &Rows{window: &window{table: new(duck.Table)}}, nil
+	}
 	fetch := result
-	fetch.Offset, fetch.Limit = p.Offset, int64(size)
-	if p.Offset > 0 {
+	fetch.Offset, fetch.Limit = offset, int64(size)
+	if p.Later {
 		fetch.Limit = int64(max(size, min(size*aheadPages, aheadCells/len(result.Values))))
 	}
-	w, err := p.window(ctx, result, fetch, p.Offset+int64(size), p.Offset > 0)
+	w, err := p.window(ctx, result, fetch, offset+int64(size), p.Later)
 	if err != nil {
 		return nil, err
 	}
-	left := w.start + int64(w.table.Rows()) - p.Offset
-	return &Rows{window: w, result: result, offset: p.Offset, Len: int(max(0, min(left, int64(size))))}, nil
+	left := w.start + int64(w.table.Rows()) - offset
+	return &Rows{window: w, result: result, offset: offset, Len: int(max(0, min(left, int64(size))))}, nil
 }
 
 // Ask returns the whole of a small result that describes this request's, such as
 // its total. Later pages reuse what the first one found.
 func (p *Pager) Ask(ctx context.Context, s plan.Select) ([][]catalog.Value, error) {
-	return p.whole(ctx, s, p.Offset > 0)
+	return p.whole(ctx, s, p.Later)
 }
 
 // Recall returns the whole of a small result that describes snapshots, and is

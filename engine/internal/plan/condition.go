@@ -45,11 +45,28 @@ func (b *binder) condition(in names, f query.Filter, path string) (*condition, e
 	} else if err = b.readValues(c, f); err == nil {
 		c.test, err = b.compareValues(positive, field, c.values, path+".value")
 	}
+	for _, o := range c.operands() {
+		if orders(c.spec.Name) {
+			b.ordered(o)
+		}
+		if _, having := in.(*grouping); !having {
+			b.dated(o)
+		}
+	}
 	if err == nil && c.spec.Negates != "" {
 		c.test = complement(c.test, field.nullable || c.other != nil)
 	}
 	return c, err
 }
+
+func (c *condition) operands() []*operand {
+	if c.other != nil {
+		return []*operand{c.field, c.other}
+	}
+	return []*operand{c.field}
+}
+
+func (c *condition) unsteady() bool { return derived(always, c.operands()...).unsteady }
 
 // complement keeps exactly the rows that a test drops. Where nothing is null,
 // plain negation says the same and leaves DuckDB more to optimize.

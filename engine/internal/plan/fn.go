@@ -38,6 +38,7 @@ const (
 	EndsWith
 	Wildcard
 	Matches
+	Similarity
 
 	// Arithmetic, in the call's type.
 	Add
@@ -50,6 +51,12 @@ const (
 	Sign
 	Floor
 	Round
+	Greatest
+	// Pick takes a position from 0, then the values to pick from.
+	Pick
+	// Series repeats a row for each integer from one to another. Fail stops the statement.
+	Series
+	Fail
 
 	// Time. WallTime takes an instant and a zone, and Instant a wall time and a
 	// zone. Truncate and DatePart take a unit first. Micros and Nanos count from 1970.
@@ -79,4 +86,6 @@ const (
 	Rank
 	RowNumber
 	First
+	Lag
+	Lead
 )

@@ -15,6 +15,7 @@ type Node interface {
 // Scan reads a snapshot's table.
 type Scan struct {
 	SnapshotID string
+	Rows       int64
 	// RowID numbers the rows in source order.
 	RowID *Column
 	// Stored maps columns to the indexes of their fields.
@@ -27,7 +28,7 @@ type Filter struct {
 	Keep  Expr
 }
 
-// Project adds columns, each computed from the input's.
+// Project adds or replaces columns, each computed from the input's.
 type Project struct {
 	Input Node
 	Adds  []Definition
@@ -41,6 +42,10 @@ type Join struct {
 	On          Expr
 	// Total means that every left row is known to have a partner.
 	Total bool
+	// Full keeps the right rows that have no partner, too.
+	Full bool
+	// Lookup is set if Right is an [Aggregate] whose groups are found by these values.
+	Lookup []Expr
 }
 
 // Aggregate yields one row for each group, or exactly one if there are no groups.
@@ -48,6 +53,21 @@ type Aggregate struct {
 	Input    Node
 	Groups   []Definition
 	Measures []Definition
+}
+
+// group and measure add columns to an aggregate that is still being built.
+func (n *Aggregate) group(label string, values ...Expr) (keys []Expr) {
+	for _, value := range values {
+		c := &Column{Label: label, Of: value.Type()}
+		n.Groups, keys = append(n.Groups, Definition{c, value}), append(keys, c)
+	}
+	return keys
+}
+
+func (n *Aggregate) measure(label string, value Expr) Expr {
+	c := &Column{Label: label, Of: value.Type()}
+	n.Measures = append(n.Measures, Definition{c, value})
+	return c
 }
 
 // Sort puts rows in a total order. It is only ever the root.
@@ -98,6 +118,8 @@ type Select struct {
 	Values []Expr
 	// Limit, if not 0, bounds the rows.
 	Limit, Offset int64
+	// Repeatable adds floats in order of size, so that every run gives the same digits.
+	Repeatable bool
 }
 
 // Add appends a value and returns its position.

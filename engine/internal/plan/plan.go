@@ -7,118 +7,147 @@ import (
 
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/engine/query"
+	"github.com/candor/candor/engine/result"
 )
 
 // Plan is a request that has passed every check.
 type Plan struct {
+	Input
 	// Result yields the whole result, in its one order.
-	Result  Select
-	Outputs []Output
-	// Matched counts the rows that pass the filter. It is nil if they all do.
-	Matched *Select
+	Result Select
+	// Tally, if not nil, yields one row for [Plan.Disclose]. It can run beside Result.
+	Tally      *Select
+	Steadiness Steadiness
 
-	// Reads lists every entity that is read, the requested one first.
-	Reads    []*catalog.Entity
-	Zone     *time.Location
+	Columns  []result.Column
+	Notes    []string
 	PageSize int
 	Arrays   bool
-	// Applied is the request as understood, with its defaults.
-	Applied query.Rows
+	// Applied is the request as understood, with its defaults, to be written as JSON.
+	Applied any
+
+	selection *selection
+	// groups is nil in a plan for rows.
+	groups *grouping
+	layout
+	tallies []*tally
 }
 
-// Output is one value of each item.
-type Output struct {
-	Name string
-	// Value is its position in the result.
-	Value int
+// Input is what a plan reads.
+type Input struct {
+	// Reads lists the entities, the requested one first.
+	Reads []*catalog.Entity
+	// Snapshots are theirs, and any that a row filter reads.
+	Snapshots []*catalog.Snapshot
+	Needs     []Need
 }
+
+// Uses returns what a plan reads.
+func (in Input) Uses() Input { return in }
 
 // binder holds what one request's scopes share.
 type binder struct {
-	view       *catalog.View
-	zone       *time.Location
-	reads      []*catalog.Entity
-	conditions int
+	view  *catalog.View
+	zone  *time.Location
+	known Facts
+	// unbound means that a row filter is being bound.
+	unbound bool
+
+	reads             []*catalog.Entity
+	snapshots         []*catalog.Snapshot
+	needs             []Need
+	conditions, joins int
+	// zoned means that the time zone shapes the answer.
+	zoned bool
+	// repeatable means that which rows there are depends on sums of floats.
+	repeatable bool
+
+	// sites, covered and notices are for disclosure.
+	sites   []*site
+	covered []*operand
+	notices []result.Notice
+}
+
+func (b *binder) input() Input {
+	slices.SortFunc(b.snapshots, func(x, y *catalog.Snapshot) int { return cmp.Compare(x.ID, y.ID) })
+	return Input{Reads: b.reads, Needs: b.needs, Snapshots: slices.CompactFunc(slices.Clone(b.snapshots), func(x, y *catalog.Snapshot) bool { return x.ID == y.ID })}
 }
 
 // Rows plans a request for rows.
-func Rows(view *catalog.View, req query.Rows) (*Plan, error) {
-	s, err := selectRows(view, req.Selection)
+func Rows(view *catalog.View, req query.Rows, known Facts) (*Plan, error) {
+	s, err := selectRows(view, req.Selection, known)
 	if err != nil {
 		return nil, err
 	}
-	p := &Plan{Applied: query.Rows{Selection: s.applied}}
-	outputs, err := s.project(req.Fields)
+	outputs, err := resolveAll(s, req.Fields, "fields")
 	if err != nil {
 		return nil, err
 	}
-	for _, o := range outputs {
-		p.Outputs = append(p.Outputs, Output{Name: o.name, Value: p.Result.Add(o.expr)})
-		if len(req.Fields) > 0 {
-			p.Applied.Fields = append(p.Applied.Fields, o.name)
-		}
+	p, applied := &Plan{selection: s}, query.Rows{Fields: namesOf(outputs)}
+	if len(outputs) == 0 {
+		outputs = s.everything()
 	}
-	order, err := p.paging(s, s.root.entity, req.Paging, &p.Applied.Paging)
+	order, err := p.paging(s, req.Paging, &applied.Paging)
 	if err != nil {
 		return nil, err
 	}
-	p.Result.From = sorted(s.rows(), order)
-	if s.filter != nil {
-		matched := &Column{Label: "matched", Of: integer}
-		p.Matched = &Select{From: &Aggregate{Input: s.rows(), Measures: []Definition{{matched, countOf(nil)}}}, Values: []Expr{matched}}
+	p.output(outputs)
+	if p.Steadiness != Steady || len(outputs) == 0 {
+		p.identity = []position{p.place(s.root.rowID)}
 	}
-	p.Reads, p.Zone = s.reads, s.zone
-	return p, nil
+	f := frame{node: s.rows()}
+	if s.rank != nil {
+		p.total = p.place(f.column("total", &Window{Call: Call{Fn: CountRows, Of: integer}}))
+	}
+	p.Result.From = sorted(f.node, order)
+	applied.Selection = s.understood()
+	p.Applied = applied
+	return p.finish(), nil
 }
 
-// project resolves the fields that each item has.
-func (s *selection) project(fields []string) ([]*operand, error) {
-	if len(fields) == 0 {
-		return s.everything(), nil
+func (p *Plan) finish() *Plan {
+	p.planTallies()
+	p.Input = p.selection.input()
+	if p.Result.Repeatable = p.selection.repeatable; p.Result.Repeatable {
+		p.Steadiness = Steady
 	}
-	if err := checkLength(len(fields), "fields"); err != nil {
-		return nil, err
-	}
-	var outputs []*operand
-	for i, name := range fields {
-		o, err := required(s, name, index("fields", i))
-		if err != nil {
-			return nil, err
-		}
-		if !slices.ContainsFunc(outputs, func(have *operand) bool { return have.name == o.name }) {
-			outputs = append(outputs, o)
-		}
-	}
-	return outputs, nil
+	return p
 }
 
 // paging checks the order, size and shape, and records them as understood.
-func (p *Plan) paging(in names, e *catalog.Entity, req query.Paging, applied *query.Paging) ([]SortKey, error) {
-	switch {
-	case req.PageSize < 0:
-		return nil, catalog.Errorf(catalog.InvalidValue, "pageSize must be from 1 to %d.", e.MaxPageSize).At("pageSize")
-	case req.PageSize > e.MaxPageSize:
-		return nil, catalog.Errorf(catalog.LimitExceeded, "pageSize may be at most %d; ask for fewer and follow nextPageToken.", e.MaxPageSize).At("pageSize")
+func (p *Plan) paging(in names, req query.Paging, applied *query.Paging) (keys []SortKey, err error) {
+	if p.PageSize, err = pageSize(p.selection.root.entity, req.PageSize); err != nil {
+		return nil, err
 	}
 	if err := cmp.Or(oneOf(cmp.Or(req.Shape, query.Objects), "shape", query.Objects, query.Arrays), checkLength(len(req.OrderBy), "orderBy")); err != nil {
 		return nil, err
 	}
-	p.PageSize, p.Arrays = cmp.Or(req.PageSize, e.DefaultPageSize), req.Shape == query.Arrays
+	p.Arrays = req.Shape == query.Arrays
 	*applied = query.Paging{OrderBy: []query.Order{}, PageSize: p.PageSize, Shape: req.Shape}
-	var keys []SortKey
 	for i, by := range req.OrderBy {
 		at := index("orderBy", i)
-		_, key, err := sortKey(in, &by, at+".field", at+".direction")
+		o, key, err := p.selection.sortKey(in, &by, at+".field", at+".direction")
 		if err != nil {
 			return nil, err
 		}
+		p.orderedBy(o)
 		keys, applied.OrderBy = append(keys, key), append(applied.OrderBy, by)
 	}
 	return keys, nil
 }
 
+func pageSize(e *catalog.Entity, asked int) (int, error) {
+	switch {
+	case asked < 0:
+		return 0, catalog.Errorf(catalog.InvalidValue, "pageSize must be from 1 to %d.", e.MaxPageSize).At("pageSize")
+	case asked > e.MaxPageSize:
+		return 0, catalog.Errorf(catalog.LimitExceeded, "pageSize may be at most %d; ask for fewer and follow nextPageToken.", e.MaxPageSize).At("pageSize")
+	}
+	return cmp.Or(asked, e.DefaultPageSize), nil
+}
+
 // sortKey binds an order, and rewrites it as understood.
-func sortKey(in names, by *query.Order, fieldPath, directionPath string) (*operand, SortKey, error) {
+func (b *binder) sortKey(in names, by *query.Order, fieldPath, directionPath string) (*operand, SortKey, error) {
 	o, err := required(in, by.Field, fieldPath)
 	if err != nil {
 		return nil, SortKey{}, err
@@ -126,6 +155,7 @@ func sortKey(in names, by *query.Order, fieldPath, directionPath string) (*opera
 	if o.kind() == catalog.JSON {
 		return nil, SortKey{}, catalog.Errorf(catalog.InvalidRequest, "%s is json, which has no order; sort by another field.", catalog.Quote(o.name)).At(fieldPath)
 	}
+	b.ordered(o)
 	by.Field, by.Direction = o.name, cmp.Or(by.Direction, query.Ascending)
 	return o, SortKey{Expr: o.expr, Descending: by.Direction == query.Descending}, oneOf(by.Direction, directionPath, query.Ascending, query.Descending)
 }

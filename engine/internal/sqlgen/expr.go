@@ -34,16 +34,25 @@ func (g *generator) expr(expr plan.Expr, need columns) string {
 	case *plan.Call:
 		return apply(e.Fn, e.Of, g.list(e.Args, need))
 	case *plan.Reduce:
-		sql := apply(e.Fn, e.Of, g.list(e.Args, need))
+		sql := g.aggregated(e.Call, true, need)
 		if e.Where != nil {
 			sql += " FILTER (WHERE " + g.expr(e.Where, need) + ")"
 		}
 		return sql
 	case *plan.Window:
-		return apply(e.Fn, e.Of, g.list(e.Args, need)) + " OVER (" + g.window(e, need) + ")"
+		return g.aggregated(e.Call, len(e.By) == 0, need) + " OVER (" + g.window(e, need) + ")"
 	default:
 		panic(fmt.Sprintf("sqlgen: no SQL for %T", expr))
 	}
+}
+
+// aggregated generates an aggregate's call. unordered means that its rows come in no set order.
+func (g *generator) aggregated(c plan.Call, unordered bool, need columns) string {
+	args := g.list(c.Args, need)
+	if adds := c.Fn == plan.Sum || c.Fn == plan.Avg || c.Fn == plan.StdDev; adds && g.repeatable && unordered && c.Args[0].Type().Kind == catalog.Float {
+		args[0] += " ORDER BY " + args[0]
+	}
+	return apply(c.Fn, c.Of, args)
 }
 
 func (g *generator) list(exprs []plan.Expr, need columns) []string {

@@ -34,6 +34,7 @@ var spellings = map[plan.Fn]string{
 	plan.StartsWith: "starts_with({*})",
 	plan.EndsWith:   "ends_with({*})",
 	plan.Wildcard:   "({0} LIKE {1})",
+	plan.Similarity: "jaro_winkler_similarity({*})",
 	plan.Matches:    "regexp_full_match({*})",
 
 	plan.Add:       "CAST({0} + {1} AS {type})",
@@ -46,6 +47,10 @@ var spellings = map[plan.Fn]string{
 	plan.Sign:      "sign({0})",
 	plan.Floor:     "floor({0})",
 	plan.Round:     "CAST(round({*}) AS {type})",
+
+	plan.Greatest: "greatest({*})",
+	plan.Series:   "unnest(generate_series({*}))",
+	plan.Fail:     "error({0})",
 
 	plan.WallTime:    "timezone({1}, make_timestamptz(epoch_us({0})))",
 	plan.Instant:     "make_timestamp(epoch_us(timezone({1}, {0})))",
@@ -70,6 +75,8 @@ var spellings = map[plan.Fn]string{
 
 	plan.Rank:      "rank()",
 	plan.RowNumber: "row_number()",
+	plan.Lag:       "lag({0})",
+	plan.Lead:      "lead({0})",
 	plan.First:     "first_value({0})",
 }
 
@@ -79,6 +86,8 @@ func apply(fn plan.Fn, of catalog.Type, args []string) string {
 		return "(" + strings.Join(args, " AND ") + ")"
 	case plan.Or:
 		return "(" + strings.Join(args, " OR ") + ")"
+	case plan.Pick:
+		return "[" + strings.Join(args[1:], ", ") + "][" + args[0] + " + 1]"
 	case plan.Case:
 		sql := "CASE"
 		for ; len(args) > 1; args = args[2:] {

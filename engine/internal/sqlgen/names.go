@@ -14,6 +14,10 @@ func Quote(text string) string {
 	return "'" + strings.ReplaceAll(text, "'", "''") + "'"
 }
 
+// Identifier quotes a column's name. It is only for the header of an exported
+// file, which DuckDB takes in no other way.
+func Identifier(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }
+
 // Database returns the name under which a snapshot's file is attached.
 func Database(snapshotID string) string { return "db_" + snapshotID }
 

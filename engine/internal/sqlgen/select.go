@@ -28,7 +28,7 @@ const maxSteps = 2000
 // Select generates a statement that reads only the columns, and makes only the
 // joins, that its values need.
 func Select(s plan.Select) (Statement, error) {
-	g := &generator{numbers: map[*plan.Column]int{}, positions: map[string]int{}}
+	g := &generator{numbers: map[*plan.Column]int{}, positions: map[string]int{}, repeatable: s.Repeatable}
 	need := columns{}
 	values := g.list(s.Values, need)
 	input, tail := s.From, ""
@@ -52,10 +52,11 @@ func Select(s plan.Select) (Statement, error) {
 }
 
 type generator struct {
-	numbers   map[*plan.Column]int
-	params    []string
-	positions map[string]int
-	steps     int
+	numbers    map[*plan.Column]int
+	params     []string
+	positions  map[string]int
+	steps      int
+	repeatable bool
 }
 
 // columns is a set of the columns that something needs from its input.
@@ -123,7 +124,10 @@ func (g *generator) scan(n *plan.Scan, need columns) relation {
 }
 
 func (g *generator) project(n *plan.Project, need columns) relation {
-	adds := slices.DeleteFunc(slices.Clone(n.Adds), func(d plan.Definition) bool { return !need[d.Column] })
+	adds := slices.DeleteFunc(slices.Clone(n.Adds), func(d plan.Definition) bool {
+		call, _ := d.Expr.(*plan.Call)
+		return !need[d.Column] && (call == nil || call.Fn != plan.Series) // a series makes rows, used or not
+	})
 	if len(adds) == 0 {
 		return g.relation(n.Input, need)
 	}
@@ -136,7 +140,7 @@ func (g *generator) project(n *plan.Project, need columns) relation {
 
 func (g *generator) join(n *plan.Join, need columns) relation {
 	fromRight := func(c *plan.Column) bool { return yields(n.Right, c) }
-	if !slices.ContainsFunc(slices.Collect(maps.Keys(need)), fromRight) {
+	if !n.Full && !slices.ContainsFunc(slices.Collect(maps.Keys(need)), fromRight) {
 		return g.relation(n.Left, need)
 	}
 	on, rightNeed := g.expr(n.On, need), columns{}
@@ -146,7 +150,7 @@ func (g *generator) join(n *plan.Join, need columns) relation {
 			delete(need, c)
 		}
 	}
-	rightNames := g.names(rightNeed)
+	leftNames, rightNames := g.names(need), g.names(rightNeed)
 	left, right := g.relation(n.Left, need), g.relation(n.Right, rightNeed)
 	switch n.Right.(type) {
 	case *plan.Scan, *plan.Aggregate: // already one closed item
@@ -156,6 +160,8 @@ func (g *generator) join(n *plan.Join, need columns) relation {
 	kind := "\nLEFT JOIN "
 	if n.Total {
 		kind = "\nJOIN "
+	} else if n.Full {
+		kind, left = "\nFULL JOIN ", subquery(left.selecting(leftNames))
 	}
 	left.from += kind + right.from + " ON " + on
 	return left

@@ -22,6 +22,9 @@ func kind(k catalog.Kind) catalog.Type { return catalog.Type{Kind: k} }
 const shopConfig = `
 entities:
   customers: {operators: [eq, in]}
+  orders:
+    relationships:
+      customer: {to: customers, keys: {customerId: id}, inverse: orders}
 `
 
 // shop is a catalog with no data behind it: planning needs none.
@@ -45,6 +48,12 @@ func shop(t testing.TB) *catalog.View {
 			field("referrerId", kind(catalog.Integer), 1),
 		}},
 	}
+	for _, snap := range snapshots {
+		snap.Classes = map[string]catalog.Sensitivity{}
+		for _, f := range snap.Fields {
+			snap.Classes[f.Name] = catalog.Public
+		}
+	}
 	history := &catalog.History{
 		Generation: 1,
 		Entries:    []catalog.Entry{{ID: "o1", Entity: "orders", From: 1}, {ID: "c1", Entity: "customers", From: 1}},
@@ -54,7 +63,7 @@ func shop(t testing.TB) *catalog.View {
 	if err != nil {
 		t.Fatal(err)
 	}
-	view, err := catalog.NewView(history, 1, config)
+	view, err := catalog.NewView(history, 1, config, "")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -69,12 +78,19 @@ func compile(view *catalog.View, tool, request string) (sqlgen.Statement, error)
 	return sqlgen.Select(p.Result)
 }
 
-func planFor(view *catalog.View, _ string, request []byte) (*plan.Plan, error) {
+func planFor(view *catalog.View, tool string, request []byte) (*plan.Plan, error) {
+	if tool == "aggregate" {
+		req, err := query.Decode[query.Groups](request)
+		if err != nil {
+			return nil, err
+		}
+		return plan.Groups(view, req, nil)
+	}
 	req, err := query.Decode[query.Rows](request)
 	if err != nil {
 		return nil, err
 	}
-	return plan.Rows(view, req)
+	return plan.Rows(view, req, nil)
 }
 
 func TestRequestsBecomeSQL(t *testing.T) {

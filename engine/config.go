@@ -1,0 +1,43 @@
+package engine
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/engine/query"
+)
+
+// checkOperators completes the check of a configuration: the operator table is
+// above package catalog.
+func checkOperators(config *catalog.Config) error {
+	for _, entity := range slices.Sorted(maps.Keys(config.Entities)) {
+		for _, name := range config.Entities[entity].Operators {
+			if _, known := query.Operator(name).Spec(); !known {
+				return catalog.Errorf(catalog.BadConfig, "In candor.yaml, an entity's operators include %s; use only the allowed ones.", catalog.Quote(name)).
+					Suggest(name, query.OperatorNames(nil, catalog.Kinds()...))
+			}
+		}
+	}
+	return nil
+}
+
+// checkRowFilters refuses a row filter that is no filter: taken as absent, it would open every row.
+func checkRowFilters(config *catalog.Config) error {
+	for _, role := range config.RoleNames() {
+		filters := config.Roles[role].RowFilters
+		for _, entity := range slices.Sorted(maps.Keys(filters)) {
+			if filter, err := query.Decode[query.Filter](filters[entity]); err != nil || !wellFormed(filter) {
+				return catalog.Errorf(catalog.BadConfig, "In candor.yaml, a row filter of the role %s is empty, or has an unknown key or operator; write it as {field: region, operator: eq, value: EU}. Nothing is served until it is mended.", catalog.Quote(role))
+			}
+		}
+	}
+	return nil
+}
+
+func wellFormed(f query.Filter) bool {
+	if _, known := f.Operator.Spec(); f.IsCondition() {
+		return known
+	}
+	return !f.IsZero() && !slices.ContainsFunc(slices.Concat(f.All, f.Any), func(inner query.Filter) bool { return !wellFormed(inner) })
+}

@@ -1,0 +1,133 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+
+	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/engine/internal/duck"
+	"github.com/candor/candor/engine/internal/export"
+	"github.com/candor/candor/engine/internal/sqlgen"
+	"github.com/candor/candor/engine/query"
+	"github.com/candor/candor/engine/result"
+)
+
+// Export says where a whole result goes.
+type Export struct {
+	// Format is csv, parquet or arrow, to be written at Path.
+	Format, Path string
+	// Raw leaves CSV text unescaped where a spreadsheet would run it as a formula.
+	Raw bool
+	// Each, if not nil, is given the items in turn, and nothing is written.
+	Each func(*result.Page) error
+	// Progress, if not nil, is told the share that is done.
+	Progress func(share float64)
+}
+
+// Export delivers a request's whole result, under the role's policy but free of
+// page, byte and time limits. It returns the result's envelope.
+func (e *Engine) Export(ctx context.Context, req query.Paged, to Export) (*result.Envelope, error) {
+	q := questionOf(req)
+	if q.unlimited = true; q.pageToken != "" {
+		return nil, catalog.Errorf(catalog.InvalidRequest, "A whole result has no pages; leave out pageToken.").At("pageToken")
+	}
+	return answer(ctx, e, q, func(ctx context.Context, c *call) (*result.Envelope, error) {
+		l, err := c.prepare(ctx, req)
+		if err != nil {
+			return nil, err
+		}
+		if l.plan == nil && to.Each == nil {
+			return nil, catalog.Errorf(catalog.InvalidRequest, "Changes are not a flat table; export them as jsonl or csv.")
+		}
+		pg, err := c.pager(l.Input)
+		if err != nil {
+			return nil, err
+		}
+		rows, tallied, err := fetch(ctx, pg, l, 0, l.rowsForEnvelope())
+		if err != nil {
+			return nil, err
+		}
+		defer rows.Release()
+		page, item, err := c.envelope(ctx, pg, l, tallied, rows.First())
+		if err != nil {
+			return nil, err
+		}
+		page.Paging = c.place(page.Total, int(page.Total), "")
+		_ = c.reader.Close() // two databases at once would double the memory limit
+
+		job := export.Job{Result: l.result, Page: page, Item: item, Progress: to.Progress}
+		if l.plan != nil {
+			job.Flat, job.Zone = l.plan.Flat(), l.plan.Zone()
+		}
+		return &page.Envelope, c.deliver(ctx, l, job, to)
+	})
+}
+
+// rowsForEnvelope is 0 if the envelope needs no row of the result.
+func (l *listing) rowsForEnvelope() int {
+	if l.plan != nil && l.plan.CountsItself() {
+		return 1
+	}
+	return 0
+}
+
+// deliver runs a job in a database of its own: the reader's can write nothing.
+func (c *call) deliver(ctx context.Context, l *listing, job export.Job, to Export) error {
+	dir, cleanUp, err := duck.Scratch(c.store)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = cleanUp() }() // gc takes what is left
+	db, err := duck.Open(ctx, duck.Settings{Scratch: dir, Memory: c.view.Limits().Memory})
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	for _, snap := range l.Snapshots {
+		path, err := c.store.DataFile(snap)
+		if err == nil {
+			err = db.Attach(ctx, snap.ID, path)
+		}
+		if err != nil {
+			return c.translate(err, []*catalog.Snapshot{snap})
+		}
+	}
+	job.DB, job.Spool = db, filepath.Join(dir, "result.duckdb")
+	switch {
+	case to.Each != nil:
+		err = job.Each(ctx, to.Each)
+	case to.Format == "csv":
+		err = job.CSV(ctx, to.Path, to.Raw)
+	case to.Format == "parquet":
+		err = job.Parquet(ctx, to.Path)
+	case to.Format == "arrow":
+		err = job.Arrow(ctx, to.Path)
+	default:
+		return catalog.Errorf(catalog.InvalidRequest, "%s is not a format to export; use csv, parquet or arrow.", catalog.Quote(to.Format))
+	}
+	if _, own := errors.AsType[*os.PathError](err); own || duck.Classify(err) == duck.Write {
+		return catalog.Errorf(catalog.Internal, "The export could not be written; check the free space and permissions where it goes, then try again.").Because(err)
+	}
+	return c.translate(err, l.Snapshots)
+}
+
+// Explain returns the SQL that yields a request's first page, and its parameters.
+// It is refused where that would show a row filter.
+func (e *Engine) Explain(ctx context.Context, req query.Paged) (*result.Explanation, error) {
+	q := questionOf(req)
+	q.tool = "explain"
+	return answer(ctx, e, q, func(ctx context.Context, c *call) (*result.Explanation, error) {
+		l, err := c.prepare(ctx, req)
+		if err != nil {
+			return nil, err
+		}
+		if l.Restricted() {
+			return nil, catalog.Errorf(catalog.Forbidden, "The SQL would show this role's row filter; explain the request under a role that has none.")
+		}
+		l.result.Limit = int64(l.size)
+		s, err := sqlgen.Select(l.result)
+		return &result.Explanation{SQL: s.SQL, Parameters: append([]string{}, s.Params...)}, err
+	})
+}

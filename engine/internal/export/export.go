@@ -1,0 +1,121 @@
+// Package export writes a plan's whole result, in bounded memory. DuckDB writes
+// CSV and Parquet itself; for anything else the result is spooled to a database
+// file and read back in portions.
+package export
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/engine/internal/duck"
+	"github.com/candor/candor/engine/internal/plan"
+	"github.com/candor/candor/engine/internal/sqlgen"
+	"github.com/candor/candor/engine/result"
+)
+
+// Job is a result to write.
+type Job struct {
+	DB *duck.DB
+	// Spool is a path at which a scratch database can be made.
+	Spool  string
+	Result plan.Select
+	// Page has the result's envelope and columns, and Item makes its items.
+	Page *result.Page
+	Item func(plan.Values) result.Row
+	// Flat is the result as a plain table.
+	Flat     []plan.Named
+	Zone     *time.Location
+	Progress func(share float64)
+}
+
+func (j Job) progress(from, to float64) func(float64) {
+	return func(share float64) {
+		if j.Progress != nil {
+			j.Progress(from + share*(to-from))
+		}
+	}
+}
+
+// run wraps the result, whose columns become v0, v1 and so on, in a statement.
+func (j Job) run(ctx context.Context, values []plan.Expr, progress func(float64), wrap func(from string) string) error {
+	s := j.Result
+	s.Values = values
+	inner, err := sqlgen.Select(s)
+	if err != nil {
+		return err
+	}
+	aliases := make([]string, len(values))
+	for i := range aliases {
+		aliases[i] = fmt.Sprint("v", i)
+	}
+	return j.DB.ExecWatched(ctx, wrap("("+inner.SQL+") AS whole("+strings.Join(aliases, ", ")+")"), progress, inner.Params...)
+}
+
+func (j Job) flatValues() []plan.Expr {
+	values := make([]plan.Expr, len(j.Flat))
+	for i, column := range j.Flat {
+		values[i] = column.Expr
+	}
+	return values
+}
+
+// stamp is the metadata that says what a file is a copy of.
+func (j Job) stamp() (keys, values []string) {
+	envelope, _ := result.Encode(j.Page.Envelope) // it has been encoded once already
+	f := j.Page.Freshness[0]
+	return []string{"candor.entity", "candor.snapshotId", "candor.snapshotAt", "candor.envelope"},
+		[]string{f.Entity, f.SnapshotID, f.SnapshotAt.Format(time.RFC3339), string(envelope)}
+}
+
+// Parquet writes a Parquet file.
+func (j Job) Parquet(ctx context.Context, path string) error {
+	var columns, metadata []string
+	for i, column := range j.Flat {
+		value := fmt.Sprint("v", i)
+		switch of := column.Expr.Type(); {
+		case of.Kind == catalog.TimestampTZ && of.Nanos:
+			value += "::TIMESTAMPTZ_NS"
+		case of.Kind == catalog.TimestampTZ:
+			value = "make_timestamptz(epoch_us(" + value + "))"
+		case of.Kind == catalog.JSON:
+			value += "::JSON"
+		}
+		columns = append(columns, value+" AS "+sqlgen.Identifier(column.Name))
+	}
+	keys, values := j.stamp()
+	for i, key := range keys {
+		metadata = append(metadata, sqlgen.Quote(key)+": "+sqlgen.Quote(values[i]))
+	}
+	return j.run(ctx, j.flatValues(), j.progress(0, 1), func(from string) string {
+		return fmt.Sprintf("COPY (SELECT %s FROM %s) TO %s (FORMAT parquet, USE_TMP_FILE false, KV_METADATA {%s})", strings.Join(columns, ", "), from, sqlgen.Quote(path), strings.Join(metadata, ", "))
+	})
+}
+
+// CSV writes a CSV file, with values spelled as in JSON.
+func (j Job) CSV(ctx context.Context, path string, raw bool) error {
+	var columns []string
+	var header []catalog.Value
+	for i, column := range j.Flat {
+		value := fmt.Sprint("v", i)
+		switch kind := column.Expr.Type().Kind; {
+		case kind == catalog.String && !raw:
+			value = fmt.Sprintf("CASE WHEN ascii(%s) IN (%s) THEN '''' || %[1]s ELSE %[1]s END", value, strings.Trim(strings.ReplaceAll(fmt.Sprint([]byte(result.FormulaStarts)), " ", ", "), "[]"))
+		case kind == catalog.TimestampTZ && j.Zone != time.UTC:
+			value = sqlgen.InZone(value, j.Zone.String())
+		case kind == catalog.Binary || kind == catalog.Float || kind == catalog.Timestamp || kind == catalog.TimestampTZ:
+			value = sqlgen.AsText(value, kind)
+		}
+		columns, header = append(columns, value), append(header, catalog.Value{Kind: catalog.String, Text: column.Name})
+	}
+	ending := "\n"
+	if j.Page.Total == 0 {
+		ending = ""
+	}
+	return j.run(ctx, j.flatValues(), j.progress(0, 1), func(from string) string {
+		return fmt.Sprintf("COPY (SELECT %s FROM %s) TO %s (FORMAT csv, USE_TMP_FILE false, COMPRESSION none, HEADER false, PREFIX %s, SUFFIX %s)",
+			strings.Join(columns, ", "), from, sqlgen.Quote(path), sqlgen.Quote(string(result.AppendCSV(nil, header, raw))), sqlgen.Quote(ending))
+	})
+}

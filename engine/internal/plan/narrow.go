@@ -1,0 +1,3 @@
+package plan
+
+func narrow(node Node, _ Expr) Node { return node }

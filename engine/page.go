@@ -1,0 +1,162 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/engine/internal/jsontree"
+	"github.com/candor/candor/engine/internal/pager"
+	"github.com/candor/candor/engine/internal/plan"
+	"github.com/candor/candor/engine/result"
+)
+
+// page runs a listing, and wraps one page of its result in the envelope.
+//
+// A sum of floats differs in its last digits from run to run, and so may an order
+// by one. Adding in a fixed order mends that but is slow, so it is done only for
+// later pages, and for a first page that ends in a near tie.
+func (c *call) page(ctx context.Context, l *listing) (*result.Page, error) {
+	pg, err := c.pager(l.Input)
+	if err != nil {
+		return nil, err
+	}
+	unsteady := l.plan != nil && l.plan.Steadiness != plan.Steady
+	if unsteady && c.token.Offset > 0 {
+		if err := c.resume(ctx, pg, l); err != nil {
+			return nil, err
+		}
+	}
+	watch, size := unsteady && !c.token.Repeatable, l.size
+	if watch {
+		size++
+	}
+	rows, tallied, err := fetch(ctx, pg, l, c.token.Offset, size)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Release()
+	page, item, err := c.envelope(ctx, pg, l, tallied, rows.First())
+	if err != nil {
+		return nil, err
+	}
+	total, available := page.Total, min(rows.Len, l.size)
+	page.Paging = pager.Widest(total)
+	if err := pager.Fill(page, c.view.Limits().MaxResponseBytes, available, func(i int) result.Row { return item(rows.At(i)) }); err != nil {
+		return nil, err
+	}
+	returned, cut := len(page.Rows), result.ByPageSize
+	if returned < available {
+		cut = result.ByResponseBytes
+	}
+	if watch && returned < rows.Len {
+		if l.plan.NearTie(rows.At(returned-1), rows.At(returned)) {
+			c.token.Repeatable, l.result.Repeatable = true, true
+			return c.page(ctx, l)
+		}
+		c.token.Served = served(l.plan, rows, returned)
+	}
+	page.Paging = c.place(total, returned, cut)
+	return page, nil
+}
+
+// resume moves to the repeatable order, having checked that it starts with the rows already served.
+func (c *call) resume(ctx context.Context, pg *pager.Pager, l *listing) error {
+	if l.result.Repeatable = true; c.token.Repeatable {
+		return nil
+	}
+	rows, err := pg.Fetch(ctx, l.result, 0, int(min(c.token.Offset, int64(l.Reads[0].MaxPageSize))))
+	if err != nil {
+		return err
+	}
+	defer rows.Release()
+	if c.token.Repeatable = true; served(l.plan, rows, rows.Len) != c.token.Served {
+		return pager.BadToken("The order of this result hangs on the last digits of a float, and has changed; round that value with derive or compute, sort by the rounded one, and start again.")
+	}
+	return nil
+}
+
+// served digests which rows the first n are, in whatever order.
+func served(p *plan.Plan, rows *pager.Rows, n int) pager.Digest {
+	identities := make([][]string, n)
+	for i := range identities {
+		identities[i] = p.Identity(rows.At(i))
+	}
+	slices.SortFunc(identities, slices.Compare)
+	return pager.DigestOf(identities)
+}
+
+// fetch gets a page's rows and the listing's tally side by side.
+func fetch(ctx context.Context, pg *pager.Pager, l *listing, offset int64, size int) (rows *pager.Rows, tallied []catalog.Value, err error) {
+	group, ctx := errgroup.WithContext(ctx)
+	if l.tally != nil {
+		group.Go(guarded(func() error {
+			all, err := pg.Ask(ctx, *l.tally)
+			if err == nil {
+				tallied = all[0]
+			}
+			return err
+		}))
+	}
+	group.Go(guarded(func() (err error) {
+		rows, err = pg.Fetch(ctx, l.result, offset, size)
+		return err
+	}))
+	if err = group.Wait(); err != nil && rows != nil {
+		rows.Release()
+	}
+	return rows, tallied, err
+}
+
+// envelope returns a page with all that it says about itself but its paging.
+func (c *call) envelope(ctx context.Context, pg *pager.Pager, l *listing, tallied []catalog.Value, first plan.Values) (*result.Page, func(plan.Values) result.Row, error) {
+	page, budget := l.blank, c.view.Limits().MaxResponseBytes
+	page.Envelope = result.Envelope{Entity: l.Reads[0].Name, Coverage: []result.Coverage{}, Redacted: redacted(l.Reads[0]), Noticed: result.Noticed{Notices: []result.Notice{}}}
+	item, err := l.disclose(&page.Envelope, prober{ctx, pg}, tallied, first)
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, e := range l.Reads {
+		for _, n := range e.Notices {
+			if n.Code == catalog.RowsRejected {
+				page.Notify(rowsRejected(e, n))
+			}
+		}
+	}
+	page.ResultsFinal = !slices.ContainsFunc(page.Notices, result.Notice.Incomplete)
+	if page.Freshness, err = c.freshness(ctx, l.Reads...); err != nil {
+		return nil, nil, err
+	}
+	page.Applied, err = abridge(l.applied, budget/4)
+	return &page, item, err
+}
+
+func rowsRejected(e *catalog.Entity, n catalog.Notice) result.Notice {
+	return result.Notice{
+		Code: n.Code, Entity: e.Name, Rows: n.Rows,
+		Message: fmt.Sprintf("Some rows of %s could not be read when it was loaded, and are missing from this answer; report it as incomplete.", catalog.Quote(e.Name)),
+	}
+}
+
+func redacted(e *catalog.Entity) (r result.Redacted) {
+	r.RedactedFields, r.RedactedFieldsCount = result.Bounded(e.Redacted)
+	return r
+}
+
+// abridge returns a request as JSON with its long lists cut, and cut further if
+// it would still crowd out the rows.
+func abridge(applied any, room int) (text []byte, err error) {
+	if text, err = result.Encode(applied); err != nil {
+		return nil, err
+	}
+	tree, err := jsontree.Parse(text)
+	for _, entries := range []int{catalog.ListLimit, 5, 1} {
+		if text = tree.Abridge(entries, 40+8*entries).Append(nil); len(text) <= max(room, 1000) {
+			break
+		}
+	}
+	return text, err
+}
