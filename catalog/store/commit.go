@@ -29,19 +29,20 @@ const lockPoll = 10 * time.Millisecond
 // finish runs under the writers' lock, with the history that the commit will
 // follow. It completes whatever in the manifests depends on other snapshots.
 func (s *Store) Commit(ctx context.Context, from *Scratch, snaps []*catalog.Snapshot, finish func(*catalog.History) error) error {
+	w := s.writer(ctx)
 	for _, snap := range snaps {
-		if err := s.seal(ctx, filepath.Join(from.dir, snap.ID, dataName), snap); err != nil {
+		if err := w.seal(ctx, filepath.Join(from.dir, snap.ID, dataName), snap); err != nil {
 			return s.WriteError(err)
 		}
 	}
-	return s.change(ctx, func(before *catalog.History) error {
+	return w.change(ctx, func(before *catalog.History) error {
 		if err := finish(before); err != nil {
 			return err
 		}
 		generation, entries := before.Generation+1, slices.Clone(before.Entries)
 		for _, snap := range snaps {
 			snap.Generation = generation
-			sum, err := s.writeManifest(filepath.Join(from.dir, snap.ID), snap)
+			sum, err := w.writeManifest(filepath.Join(from.dir, snap.ID), snap)
 			if err != nil {
 				return err
 			}
@@ -51,14 +52,14 @@ func (s *Store) Commit(ctx context.Context, from *Scratch, snaps []*catalog.Snap
 			return err
 		}
 		for _, snap := range snaps {
-			if err := s.rename(filepath.Join(from.dir, snap.ID), s.path(snapshotsDir, snap.ID)); err != nil {
+			if err := w.rename(filepath.Join(from.dir, snap.ID), s.path(snapshotsDir, snap.ID)); err != nil {
 				return err
 			}
 		}
-		if err := s.syncDir(s.path(snapshotsDir)); err != nil {
+		if err := w.syncDir(s.path(snapshotsDir)); err != nil {
 			return err
 		}
-		return s.writeIndex(generation, entries)
+		return w.writeIndex(generation, entries)
 	})
 }
 
@@ -75,15 +76,15 @@ func supersede(entries []catalog.Entry, snap *catalog.Snapshot, manifestSum stri
 }
 
 // change runs edit under the writers' lock, in a store that has a catalog.json.
-func (s *Store) change(ctx context.Context, edit func(*catalog.History) error) error {
-	return s.locked(ctx, func() error {
-		history, err := s.History()
+func (w writer) change(ctx context.Context, edit func(*catalog.History) error) error {
+	return w.locked(ctx, func() error {
+		history, err := w.History()
 		if err != nil {
 			return err
 		}
 		if history.Generation == 0 {
 			// From here on, snapshots without a catalog.json can only mean damage.
-			if err := errors.Join(s.mkdir(s.path(snapshotsDir)), s.writeIndex(0, nil)); err != nil {
+			if err := errors.Join(w.mkdir(w.path(snapshotsDir)), w.writeIndex(0, nil)); err != nil {
 				return err
 			}
 		}
@@ -104,26 +105,26 @@ func (s *Store) locked(ctx context.Context, work func() error) error {
 }
 
 // seal makes a data file durable and records its fingerprint.
-func (s *Store) seal(ctx context.Context, path string, snap *catalog.Snapshot) (err error) {
+func (w writer) seal(ctx context.Context, path string, snap *catalog.Snapshot) (err error) {
 	if _, err := os.Stat(path + ".wal"); !errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("the data of %s was not checkpointed", catalog.Quote(snap.Entity))
 	}
-	if err := errors.Join(os.Chmod(path, privateFile), s.syncFile(path)); err != nil {
+	if err := errors.Join(os.Chmod(path, privateFile), w.syncFile(path)); err != nil {
 		return err
 	}
 	snap.Data, err = Fingerprint(ctx, path)
 	return err
 }
 
-func (s *Store) writeManifest(dir string, snap *catalog.Snapshot) (sum string, err error) {
+func (w writer) writeManifest(dir string, snap *catalog.Snapshot) (sum string, err error) {
 	text, err := json.Marshal(snap)
 	if err != nil {
 		return "", err
 	}
-	if err := s.writeFile(filepath.Join(dir, manifestName), text); err != nil {
+	if err := w.writeFile(filepath.Join(dir, manifestName), text); err != nil {
 		return "", err
 	}
-	return checksum(text), s.syncDir(dir)
+	return checksum(text), w.syncDir(dir)
 }
 
 // Fingerprint reads a whole file to identify its contents.

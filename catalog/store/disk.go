@@ -1,6 +1,7 @@
 package store
 
 import (
+	"context"
 	"errors"
 	"io/fs"
 	"os"
@@ -9,41 +10,84 @@ import (
 	"github.com/candor/candor/catalog"
 )
 
-// Every change that durability depends on goes through this file.
+// writer makes every change that durability depends on.
+type writer struct {
+	*Store
+	before func(step string)
+}
 
-func (s *Store) writeFile(path string, text []byte) error {
+type stepsKey struct{}
+
+// WithSteps returns a context under which a store calls before ahead of each
+// write, sync, rename and removal, with a name for that step. It lets a test pin
+// their order, and crash at any of them.
+func WithSteps(ctx context.Context, before func(step string)) context.Context {
+	return context.WithValue(ctx, stepsKey{}, before)
+}
+
+func (s *Store) writer(ctx context.Context) writer {
+	before, _ := ctx.Value(stepsKey{}).(func(string))
+	return writer{s, before}
+}
+
+func (w writer) step(verb string, paths ...string) {
+	if w.before == nil {
+		return
+	}
+	for _, path := range paths {
+		verb += " " + w.relative(path)
+	}
+	w.before(verb)
+}
+
+func (s *Store) relative(path string) string {
+	within, _ := filepath.Rel(s.dir, path) // both are absolute
+	return filepath.ToSlash(within)
+}
+
+func (w writer) writeFile(path string, text []byte) error {
+	w.step("write", path)
 	if err := os.WriteFile(path, text, privateFile); err != nil {
 		_ = os.Remove(path) // half a file is of no use
 		return err
 	}
-	return s.syncFile(path)
+	return w.syncFile(path)
 }
 
-func (s *Store) syncFile(path string) error {
+func (w writer) syncFile(path string) error {
+	w.step("sync", path)
 	return flush(path, os.O_RDWR)
 }
 
-func (s *Store) syncDir(path string) error {
+func (w writer) syncDir(path string) error {
+	w.step("sync", path)
 	return flushDir(path)
 }
 
-func (s *Store) rename(from, to string) error {
+func (w writer) rename(from, to string) error {
+	w.step("rename", from, to)
 	return os.Rename(from, to)
 }
 
+func (w writer) remove(path string) error {
+	w.step("remove", path)
+	return os.RemoveAll(path)
+}
+
 // mkdir creates dir and any missing parents, each durably.
-func (s *Store) mkdir(dir string) error {
+func (w writer) mkdir(dir string) error {
 	if _, err := os.Stat(dir); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	parent := filepath.Dir(dir)
-	if err := s.mkdir(parent); err != nil {
+	if err := w.mkdir(parent); err != nil {
 		return err
 	}
+	w.step("mkdir", dir)
 	if err := os.Mkdir(dir, privateDir); err != nil && !errors.Is(err, fs.ErrExist) {
 		return err
 	}
-	return s.syncDir(parent)
+	return w.syncDir(parent)
 }
 
 func flush(path string, mode int) error {
@@ -60,5 +104,5 @@ func (s *Store) WriteError(err error) error {
 	if _, explained := errors.AsType[*catalog.Error](err); explained || err == nil {
 		return err
 	}
-	return catalog.Errorf(catalog.Internal, "Writing to the store %s failed (%v); check its free space and permissions, then try again.", s.dir, err).Because(err)
+	return catalog.Errorf(catalog.Internal, "Writing to the store %s failed (%s); check its free space and permissions, then try again.", s.dir, catalog.Shorten(err.Error(), 300)).Because(err)
 }

@@ -33,7 +33,7 @@ func (s *Store) History() (*catalog.History, error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		// catalog.json is written before any snapshot is moved in. If there are
 		// snapshots, it is either lost or has appeared since we looked.
-		if found, _ := os.ReadDir(s.path(snapshotsDir)); len(found) == 0 {
+		if len(s.ids(snapshotsDir)) == 0 {
 			return &catalog.History{Manifest: s.manifest}, nil
 		}
 		text, err = os.ReadFile(s.path(indexName))
@@ -79,7 +79,7 @@ func damagedIndex(fault string) error {
 }
 
 // writeIndex is the commit point of every change. The caller holds the lock.
-func (s *Store) writeIndex(generation int64, entries []catalog.Entry) error {
+func (w writer) writeIndex(generation int64, entries []catalog.Entry) error {
 	body, err := json.Marshal(indexBody{Generation: generation, Snapshots: entries})
 	if err != nil {
 		return err
@@ -88,12 +88,12 @@ func (s *Store) writeIndex(generation int64, entries []catalog.Entry) error {
 	if err != nil {
 		return err
 	}
-	next := s.path(indexName + ".next")
-	if err := s.writeFile(next, append(text, '\n')); err != nil {
+	next := w.path(nextIndexName)
+	if err := w.writeFile(next, append(text, '\n')); err != nil {
 		return err
 	}
-	if err := s.rename(next, s.path(indexName)); err != nil {
+	if err := w.rename(next, w.path(indexName)); err != nil {
 		return err
 	}
-	return s.syncDir(s.dir)
+	return w.syncDir(w.dir)
 }

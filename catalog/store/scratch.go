@@ -1,12 +1,14 @@
 package store
 
 import (
+	"context"
 	"crypto/rand"
 	"encoding/hex"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 
 	"github.com/gofrs/flock"
 )
@@ -20,7 +22,7 @@ type Scratch struct {
 
 // Scratch creates a scratch folder, and the store too if there is none.
 func (s *Store) Scratch() (*Scratch, error) {
-	if err := s.mkdir(s.path(tmpDir)); err != nil {
+	if err := s.writer(context.Background()).mkdir(s.path(tmpDir)); err != nil {
 		return nil, s.WriteError(err)
 	}
 	for {
@@ -57,6 +59,8 @@ func (t *Scratch) Stage() (id, dataFile string, err error) {
 	id = newID()
 	return id, filepath.Join(t.dir, id, dataName), os.Mkdir(filepath.Join(t.dir, id), privateDir)
 }
+
+var idShape = regexp.MustCompile(`^[0-9a-f]{12}$`)
 
 func newID() string {
 	var id [6]byte

@@ -26,13 +26,15 @@ import (
 )
 
 const (
-	indexName    = "catalog.json"
-	configName   = "candor.yaml"
-	lockName     = "lock"
-	snapshotsDir = "snapshots"
-	tmpDir       = "tmp"
-	dataName     = "data.duckdb"
-	manifestName = "manifest.json"
+	indexName     = "catalog.json"
+	nextIndexName = "catalog.json.next"
+	lostDir       = "lost"
+	configName    = "candor.yaml"
+	lockName      = "lock"
+	snapshotsDir  = "snapshots"
+	tmpDir        = "tmp"
+	dataName      = "data.duckdb"
+	manifestName  = "manifest.json"
 
 	privateDir  = 0o700
 	privateFile = 0o600
@@ -66,6 +68,9 @@ func (s *Store) Dir() string { return s.dir }
 
 // SnapshotsDir returns the folder that holds every published data file.
 func (s *Store) SnapshotsDir() string { return s.path(snapshotsDir) }
+
+// ConfigFile returns the path of candor.yaml, which need not exist.
+func (s *Store) ConfigFile() string { return s.path(configName) }
 
 // Config reads candor.yaml as it is now. A store without one has the defaults.
 func (s *Store) Config() (*catalog.Config, error) {
@@ -104,17 +109,24 @@ func (s *Store) manifest(e catalog.Entry) (*catalog.Snapshot, error) {
 	if snap != nil {
 		return snap, nil
 	}
+	snap, err := s.readManifest(e)
+	if err == nil {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.manifests[e.ManifestSHA256] = snap
+	}
+	return snap, err
+}
+
+func (s *Store) readManifest(e catalog.Entry) (*catalog.Snapshot, error) {
 	text, err := os.ReadFile(s.path(snapshotsDir, e.ID, manifestName))
 	if err != nil {
 		return nil, s.lost(e.ID, e.Entity, manifestName, "can't be read: "+reason(err).Error())
 	}
-	snap = new(catalog.Snapshot)
+	snap := new(catalog.Snapshot)
 	if checksum(text) != e.ManifestSHA256 || json.Unmarshal(text, snap) != nil {
 		return nil, s.lost(e.ID, e.Entity, manifestName, "does not match its checksum")
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.manifests[e.ManifestSHA256] = snap
 	return snap, nil
 }
 
