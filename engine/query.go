@@ -95,7 +95,7 @@ func listingOf(p *plan.Plan, err error) (*listing, error) {
 		return nil, err
 	}
 	l := &listing{Input: p.Input, result: p.Result, tally: p.Tally, size: p.PageSize, plan: p, applied: p.Applied}
-	l.blank = result.Page{Columns: p.Columns, Notes: p.Notes, Arrays: p.Arrays}
+	l.blank = result.Page{Columns: p.Columns, Notes: p.Notes, Skipping: p.Skipping, Arrays: p.Arrays}
 	l.disclose = func(to *result.Envelope, with plan.Prober, tallied []catalog.Value, first plan.Values) (func(plan.Values) result.Row, error) {
 		d, err := p.Disclose(with, tallied, first)
 		to.Total, to.Population, to.Coverage = d.Total, d.Population, d.Coverage

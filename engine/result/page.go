@@ -13,6 +13,8 @@ type Page struct {
 	Columns []Column
 	// Notes are the underscore keys that a row can have.
 	Notes []string
+	// Skipping names the columns that can pass over nulls.
+	Skipping []string
 	// Types, if not nil, is written in place of the columns' own.
 	Types []Column
 	Rows  []Row

@@ -61,6 +61,9 @@ func (p *Plan) output(operands []*operand) {
 	for _, o := range operands {
 		p.Columns = append(p.Columns, result.Column{Name: o.name, Kind: o.kind()})
 		p.outputs = append(p.outputs, output{p.place(o.expr), p.place(o.why), p.place(o.skipped)})
+		if o.skipped != nil {
+			p.Skipping = append(p.Skipping, o.name)
+		}
 	}
 	grouped := p.groups != nil
 	for _, note := range []struct {
@@ -68,7 +71,7 @@ func (p *Plan) output(operands []*operand) {
 		possible bool
 	}{
 		{result.RowsNote, grouped},
-		{result.SkippedNullsNote, grouped || slices.ContainsFunc(p.outputs, func(o output) bool { return o.skipped > 0 })},
+		{result.SkippedNullsNote, grouped || p.Skipping != nil},
 		{result.NullBecauseNote, grouped || slices.ContainsFunc(p.outputs, func(o output) bool { return o.why > 0 })},
 		{result.DataFromNote, p.timed()},
 		{result.DataThroughNote, p.timed()},

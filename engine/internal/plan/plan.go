@@ -19,10 +19,10 @@ type Plan struct {
 	Tally      *Select
 	Steadiness Steadiness
 
-	Columns  []result.Column
-	Notes    []string
-	PageSize int
-	Arrays   bool
+	Columns         []result.Column
+	Notes, Skipping []string
+	PageSize        int
+	Arrays          bool
 	// Applied is the request as understood, with its defaults, to be written as JSON.
 	Applied any
 

@@ -1,0 +1,147 @@
+package chart
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+	"github.com/guptarohit/asciigraph"
+
+	"github.com/candor/candor/cmd/internal/render"
+)
+
+const (
+	// maxBars is the most periods drawn as bars, each with its value. More make a line.
+	maxBars      = 24
+	defaultWidth = 80
+)
+
+// Draw draws the chart in text.
+func (c *Chart) Draw(s render.Screen) {
+	s.Heading("%s", c.Title)
+	width := cmp.Or(s.Width, defaultWidth)
+	least, most := c.ends(yOf)
+	first, last := c.ends(xOf)
+	switch {
+	case len(c.series) == 0:
+	case c.timed && first < last && least <= most && (len(c.series) > 1 || len(c.series[0].points) > maxBars):
+		c.lines(s, width)
+	default:
+		c.bars(s, width)
+	}
+	for _, caveat := range c.Caveats {
+		s.Line("%s", caveat)
+	}
+}
+
+func (c *Chart) bars(s render.Screen, width int) {
+	t, labels, texts := render.Table{Headers: []string{"", c.measure, ""}, Numeric: []bool{1: true}, Rigid: []bool{true, true, true}}, 0, ansi.StringWidth(c.measure)
+	var values []float64
+	for _, each := range c.series {
+		for _, pt := range each.points {
+			label := ansi.Truncate(strings.TrimSpace(pt.label+" "+each.name), width/3, "…")
+			if pt.unfinished {
+				label += " *"
+			}
+			t.Rows, values = append(t.Rows, []string{label, pt.text, map[bool]string{false: "█", true: "░"}[pt.unfinished]}), append(values, pt.y)
+			labels, texts = max(labels, ansi.StringWidth(label)), max(texts, len(pt.text))
+		}
+	}
+	// Bars start at zero, wherever that is.
+	least, most := c.ends(yOf)
+	least, most = min(least, 0), max(most, 0)
+	at := func(y float64) int {
+		return int(math.Round((y - least) / (most - least) * float64(max(4, width-labels-texts-6))))
+	}
+	for i, y := range values {
+		if math.IsNaN(y) || y == 0 {
+			t.Rows[i][2] = ""
+		} else {
+			t.Rows[i][2] = strings.Repeat(" ", at(min(y, 0))) + cmp.Or(strings.Repeat(t.Rows[i][2], at(max(y, 0))-at(min(y, 0))), "▏")
+		}
+	}
+	s.Table(t)
+}
+
+var terminalColours = []asciigraph.AnsiColor{
+	asciigraph.DodgerBlue, asciigraph.DarkOrange, asciigraph.ForestGreen, asciigraph.Crimson, asciigraph.MediumPurple, asciigraph.Teal, asciigraph.Goldenrod, asciigraph.Gray,
+}
+
+// lines draws all series together if colour can tell them apart, and otherwise each alone on the same scale.
+func (c *Chart) lines(s render.Screen, width int) {
+	least, most := c.ends(yOf)
+	precision := uint(max(0, 2-math.Floor(math.Log10(cmp.Or(most-least, 1)))))
+	margin := len(fmt.Sprintf("%.*f", precision, -max(math.Abs(least), math.Abs(most)))) + 3
+	columns := max(10, width-margin-2)
+	var data [][]float64
+	var names []string
+	for _, each := range c.series {
+		data, names = append(data, c.sample(each, columns)), append(names, each.name)
+	}
+	draw := func(data [][]float64, height int, more ...asciigraph.Option) {
+		drawn := asciigraph.PlotMany(data, append(more, asciigraph.Height(height), asciigraph.LowerBound(least), asciigraph.UpperBound(most), asciigraph.Precision(precision))...)
+		fmt.Fprintln(s, drawn)
+		if axis := strings.IndexAny(drawn, "┤┼"); axis >= 0 {
+			fmt.Fprintln(s, strings.Repeat(" ", ansi.StringWidth(drawn[:axis]))+c.timeAxis(columns))
+		}
+	}
+	if s.Colour && len(data) > 1 {
+		draw(data, 14, asciigraph.SeriesColors(terminalColours...))
+		for i, name := range names {
+			fmt.Fprintf(s, "  %s■%s %s", terminalColours[i], asciigraph.Default, ansi.Truncate(name, 30, "…"))
+		}
+		fmt.Fprintln(s)
+		return
+	}
+	for i, name := range names {
+		if name != "" {
+			s.Line("%s", name)
+		}
+		draw(data[i:i+1], max(6, 14/len(data)))
+	}
+}
+
+// sample gives a series one value for each column of text: on the line between
+// its points, or where several share a column, the one that stands out most.
+func (c *Chart) sample(s *series, columns int) []float64 {
+	values := slices.Repeat([]float64{math.NaN()}, columns)
+	least, most := c.ends(yOf)
+	for _, run := range c.runs(s) {
+		for i, pt := range run {
+			at, middle := c.column(pt, columns), (least+most)/2
+			if !(math.Abs(values[at]-middle) > math.Abs(pt.y-middle)) {
+				values[at] = pt.y
+			}
+			previous := run[max(i-1, 0)]
+			for from, x := c.column(previous, columns), at-1; x > from; x-- {
+				values[x] = previous.y + (pt.y-previous.y)*float64(x-from)/float64(at-from)
+			}
+		}
+	}
+	return values
+}
+
+func (c *Chart) column(pt point, columns int) int {
+	first, last := c.ends(xOf)
+	return int(math.Round((pt.x - first) / (last - first) * float64(columns-1)))
+}
+
+// timeAxis labels the first and last periods, and as many between as have room.
+func (c *Chart) timeAxis(columns int) (line string) {
+	var points []point
+	for _, s := range c.series {
+		points = append(points, s.points...)
+	}
+	slices.SortFunc(points, func(a, b point) int { return cmp.Compare(a.x, b.x) })
+	label := func(pt point) string { return pt.label + map[bool]string{true: "*"}[pt.unfinished] }
+	last := label(points[len(points)-1])
+	for _, pt := range points {
+		if at := c.column(pt, columns); line == "" || at > len(line)+2 && at+len(label(pt))+2 < columns-len(last) {
+			line += strings.Repeat(" ", at-len(line)) + label(pt)
+		}
+	}
+	return line + strings.Repeat(" ", max(1, columns-len(line)-len(last))) + last
+}

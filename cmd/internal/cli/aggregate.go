@@ -1,0 +1,127 @@
+package cli
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/candor/candor/cmd/internal/chart"
+	"github.com/candor/candor/cmd/internal/render"
+	"github.com/candor/candor/engine"
+	"github.com/candor/candor/engine/query"
+	"github.com/candor/candor/engine/result"
+)
+
+func (a *app) aggregate() *cobra.Command {
+	var f selectionFlags
+	var by, measures, derive []string
+	var fillGaps, draw bool
+	cmd := &cobra.Command{
+		Use:   "aggregate ENTITY",
+		Short: "Count, sum or average rows, by groups",
+		Long: `Count, sum or average rows, by groups. Put NAME= before a key or a measure to name it.
+
+Keys (--by):
+  field  month:field  10:field (bins 10 wide)  0,10,50:field (bins from these edges)
+  Grains: year quarter month week day hour minute monthOfYear dayOfWeek hourOfDay
+
+Measures (--measure):
+  count  sum:field  p95:field
+  Functions: count countDistinct sum avg min max median stddev
+` + conditionsHelp,
+		Example: `  candor aggregate orders --by status
+  candor aggregate orders --by month:orderedAt --measure revenue=sum:total --derive growth=percentChange:revenue
+  candor aggregate orders --by customer.region --measure avg:rating --measure count --having 'count>100'
+  candor aggregate orders --by week:orderedAt --by customer.region --chart --output weekly.png`,
+		RunE: a.withEngine(func(ctx context.Context, e *engine.Engine, args []string) error {
+			req, err := given[query.Groups](a, f.requestFlags)
+			if err != nil {
+				return err
+			}
+			words, err := f.apply(e, args, &req.Selection, &req.Paging)
+			if err != nil {
+				return err
+			}
+			having, err := words.conditions(f.having)
+			if err != nil {
+				return err
+			}
+			req.GroupBy, req.Measures = append(req.GroupBy, words.groups(by)...), append(req.Measures, words.measures(measures)...)
+			req.Derive, req.Having, req.FillGaps = append(req.Derive, derives(derive)...), append(having, req.Having...), req.FillGaps || fillGaps
+			if (draw || pictureFormat(f.output) != "") && !f.print && !f.explain {
+				return a.chart(ctx, e, &f.pagedFlags, req)
+			}
+			return a.answer(ctx, e, &f.pagedFlags, req, "group", func() (*result.Page, error) { return e.Aggregate(ctx, req) })
+		}),
+	}
+	a.takesSelection(cmd, &f)
+	flags := cmd.Flags()
+	flags.StringArrayVarP(&by, "by", "b", nil, "group by this `key`; repeat it for more")
+	flags.StringArrayVarP(&measures, "measure", "m", nil, "a `measure` of each group; repeat it for more (default count)")
+	flags.StringArrayVar(&derive, "derive", nil, "a value from measures, as `name=op:arg,arg`")
+	flags.StringArrayVar(&f.having, "having", nil, "a `condition` that groups must meet")
+	flags.BoolVar(&fillGaps, "fill-gaps", false, "add the empty periods or bins")
+	flags.BoolVar(&draw, "chart", false, "draw the first measure; with --output x.svg or x.png, as a picture")
+	complete(cmd, "by", a.completeFields)
+	complete(cmd, "measure", a.completeFields)
+	return cmd
+}
+
+func pictureFormat(path string) string {
+	return map[string]string{".svg": "svg", ".png": "png"}[strings.ToLower(filepath.Ext(path))]
+}
+
+// maxCharted is the most groups that are gathered for a chart over time or bins.
+const maxCharted = 3000
+
+func (a *app) chart(ctx context.Context, e *engine.Engine, f *pagedFlags, req query.Groups) error {
+	if f.all || a.format != "" && a.format != "table" || f.output != "" && pictureFormat(f.output) == "" {
+		return badUsage("A chart goes to the terminal, or to an --output that ends in .svg or .png; leave out --all and --format.")
+	}
+	page, err := gather(ctx, e, req)
+	if err != nil {
+		return err
+	}
+	c, err := chart.New(page, len(req.GroupBy))
+	if err != nil {
+		return err
+	}
+	if f.output == "" {
+		c.Draw(a.out)
+	} else {
+		var said strings.Builder
+		envelope := page.Envelope
+		envelope.NextPageToken = nil // a picture has no next page
+		render.Screen{Writer: &said}.Disclosure(&envelope, "group", f.label)
+		if err := a.toOutput(f.output, func(to render.Screen) error {
+			return c.Picture(to, pictureFormat(f.output), strings.Split(strings.TrimSpace(said.String()), "\n"))
+		}); err != nil {
+			return err
+		}
+	}
+	a.aside().Disclosure(&page.Envelope, "group", f.label)
+	return nil
+}
+
+// gather gets one page, or for an axis of time or bins that -n does not limit, as many as can be drawn.
+func gather(ctx context.Context, e *engine.Engine, req query.Groups) (*result.Page, error) {
+	page, err := e.Aggregate(ctx, req)
+	if err != nil || req.PageSize != 0 {
+		return page, err
+	}
+	alongAxis := slices.ContainsFunc(req.GroupBy, func(g query.Group) bool { return g.Grain != "" || g.BinWidth.Text() != "" || g.Edges != nil }) ||
+		slices.ContainsFunc(page.Columns[:len(req.GroupBy)], func(c result.Column) bool { return c.Kind.Dated() })
+	for alongAxis && page.Truncated && len(page.Rows) < maxCharted {
+		req.PageToken = *page.NextPageToken
+		next, err := e.Aggregate(ctx, req)
+		if err != nil {
+			return nil, err
+		}
+		next.Offset, next.Returned = page.Offset, page.Returned+next.Returned
+		page.Paging, page.Rows = next.Paging, append(page.Rows, next.Rows...)
+	}
+	return page, nil
+}

@@ -1,0 +1,71 @@
+package cli
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/catalog/store"
+	"github.com/candor/candor/cmd/internal/render"
+)
+
+type checkReport struct {
+	*store.Report
+	// Rebuilt means that catalog.json was. Lost lists the folders that could not be part of it.
+	Rebuilt bool     `json:"rebuilt"`
+	Lost    []string `json:"lost,omitempty"`
+}
+
+func (a *app) check() *cobra.Command {
+	var repair bool
+	cmd := &cobra.Command{
+		Use: "check", Args: cobra.NoArgs,
+		Short:   "Verify the checksum of every file in the store",
+		Example: "  candor check\n  candor check --repair",
+		RunE: func(cmd *cobra.Command, _ []string) (err error) {
+			s, config, err := a.openStore()
+			if err != nil {
+				return err
+			}
+			role, err := config.Role(a.role)
+			if err != nil {
+				return err
+			}
+			var r checkReport
+			if repair {
+				if r.Rebuilt, r.Lost, err = s.Repair(cmd.Context()); err != nil {
+					return err
+				}
+			}
+			r.Report, err = s.Check(cmd.Context(), func(entity string) bool {
+				return role.Entities == nil || slices.ContainsFunc(role.Entities, func(name string) bool { return strings.EqualFold(name, entity) })
+			})
+			if err != nil {
+				return err
+			}
+			if err := a.show(r, func() { a.showCheck(r) }); err != nil || len(r.Problems) == 0 {
+				return err
+			}
+			return catalog.Errorf(catalog.StoreDamaged, "The check found %s. %s", render.Count(int64(len(r.Problems)), "damaged snapshot"), r.Problems[0].Message)
+		},
+	}
+	a.takesRole(cmd)
+	a.takesFormat(cmd)
+	cmd.Flags().BoolVar(&repair, "repair", false, "rebuild a lost or damaged catalog.json from the snapshots")
+	return cmd
+}
+
+func (a *app) showCheck(r checkReport) {
+	if r.Rebuilt {
+		a.out.Line("Rebuilt catalog.json.")
+	}
+	for _, dir := range r.Lost {
+		a.out.Warn("A snapshot's manifest can't be read, so it was set aside in %s; its entity may be missing or older than it was.", dir)
+	}
+	for _, problem := range r.Problems {
+		a.out.Warn("%s", problem.Message)
+	}
+	a.out.Line("Checked %s: %d damaged.", render.Count(int64(r.Snapshots), "snapshot"), len(r.Problems))
+}

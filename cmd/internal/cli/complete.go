@@ -1,0 +1,80 @@
+package cli
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/cmd/internal/render"
+)
+
+// Completion sees only what the role does, and stays silent about any failure.
+
+func complete(cmd *cobra.Command, flag string, with cobra.CompletionFunc) {
+	_ = cmd.RegisterFlagCompletionFunc(flag, with) // fails only for a flag that is not defined
+}
+
+func (a *app) view() *catalog.View {
+	e, err := a.open()
+	if err != nil {
+		return nil
+	}
+	defer e.Close()
+	view, _ := e.View()
+	return view
+}
+
+func offer(prefix, typed string, names []string) (offers []cobra.Completion) {
+	for _, name := range names {
+		if strings.HasPrefix(prefix+name, typed) && render.Safe(name) == name {
+			offers = append(offers, prefix+name)
+		}
+	}
+	return offers
+}
+
+func (a *app) completeEntities(_ *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	if view := a.view(); view != nil {
+		return offer("", typed, view.Names()), cobra.ShellCompDirectiveNoFileComp
+	}
+	return nil, cobra.ShellCompDirectiveNoFileComp
+}
+
+func (a *app) completeEntity(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	if len(args) > 0 {
+		return nil, cobra.ShellCompDirectiveNoFileComp
+	}
+	return a.completeEntities(cmd, args, typed)
+}
+
+func (a *app) completeRoles(_ *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	if _, config, err := a.openStore(); err == nil {
+		return offer("", typed, config.RoleNames()), cobra.ShellCompDirectiveNoFileComp
+	}
+	return nil, cobra.ShellCompDirectiveNoFileComp
+}
+
+// completeFields completes the last name of a list, or that after a function or a minus.
+func (a *app) completeFields(_ *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	const directive = cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveNoSpace
+	view := a.view()
+	if view == nil || len(args) == 0 {
+		return nil, directive
+	}
+	var names []string
+	if e, err := view.Entity(args[0]); err == nil {
+		names = e.FieldNames()
+		for _, r := range slices.DeleteFunc(slices.Clone(view.Relationships(e)), func(r *catalog.Relationship) bool { return r.Err != nil || r.ToMany }) {
+			for _, name := range r.To.FieldNames() {
+				names = append(names, r.Name+"."+name)
+			}
+		}
+	}
+	prefix := typed[:strings.LastIndexAny(typed, ",:")+1]
+	if strings.HasPrefix(typed[len(prefix):], "-") {
+		prefix += "-"
+	}
+	return offer(prefix, typed, names), directive
+}

@@ -1,0 +1,44 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"github.com/candor/candor/engine"
+	"github.com/candor/candor/engine/query"
+	"github.com/candor/candor/engine/result"
+)
+
+func (a *app) diff() *cobra.Command {
+	var f pagedFlags
+	var from, to string
+	var key, change, fields []string
+	cmd := &cobra.Command{
+		Use:   "diff ENTITY",
+		Short: "Show what changed between two snapshots",
+		Example: `  candor diff orders
+  candor diff orders --change changed --fields status
+  candor diff orders --from 2025-06-08 --key orderId --all --format jsonl`,
+		RunE: a.withEngine(func(ctx context.Context, e *engine.Engine, args []string) error {
+			req, err := given[query.Changes](a, f.requestFlags)
+			if err := cmp.Or(err, nameEntity(&req.Entity, args)); err != nil {
+				return err
+			}
+			words := syntaxFor(e, req.Entity)
+			req.From, req.To, req.PageSize, req.PageToken = cmp.Or(from, req.From), cmp.Or(to, req.To), cmp.Or(f.size, req.PageSize), cmp.Or(f.pageToken, req.PageToken)
+			req.Key, req.Change, req.Fields = append(req.Key, words.names(key)...), append(req.Change, change...), append(req.Fields, words.names(fields)...)
+			return a.answer(ctx, e, &f, req, "change", func() (*result.Page, error) { return e.Compare(ctx, req) })
+		}),
+	}
+	a.takesPaged(cmd, &f)
+	a.takesFields(cmd, &fields, "compare only these `fields`")
+	flags := cmd.Flags()
+	flags.StringVar(&from, "from", "", "the earlier `snapshot`, by id or time (default: the one before --to)")
+	flags.StringVar(&to, "to", "", "the later `snapshot` (default: the current one)")
+	flags.StringArrayVar(&key, "key", nil, "the `fields` that identify a row (default: the entity's key)")
+	flags.StringSliceVar(&change, "change", nil, "show only these `kinds`: added, removed, changed")
+	complete(cmd, "key", a.completeFields)
+	return cmd
+}

@@ -1,0 +1,157 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/cmd/internal/render"
+	"github.com/candor/candor/engine/result"
+)
+
+const formatsKey = "formats"
+
+// takesFormat gives a command its --format flag: table, json and any more.
+func (a *app) takesFormat(cmd *cobra.Command, more ...string) {
+	formats := append([]string{"table", "json"}, more...)
+	cmd.Annotations = map[string]string{formatsKey: strings.Join(formats, ", ")}
+	cmd.Flags().StringVar(&a.format, "format", "", "output `format`: "+cmd.Annotations[formatsKey])
+	complete(cmd, "format", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp))
+}
+
+func (a *app) checkFormat(cmd *cobra.Command) error {
+	if formats := strings.Split(cmd.Annotations[formatsKey], ", "); a.format != "" && !slices.Contains(formats, a.format) {
+		return badUsage("%s has no --format %s; use one of the allowed formats.", cmd.CommandPath(), catalog.Quote(a.format)).Suggest(a.format, formats)
+	}
+	return nil
+}
+
+// show writes an answer as JSON if that was asked for, and otherwise has it written for a person.
+func (a *app) show(answer any, forPeople func()) error {
+	if a.format != "json" {
+		forPeople()
+		return nil
+	}
+	return writeJSON(a.out, answer)
+}
+
+func writeJSON(to render.Screen, answer any) error {
+	text, err := result.Encode(answer)
+	if err == nil {
+		err = writeText(to, append(text, '\n'))
+	}
+	return err
+}
+
+// writeText writes lines of data as they are, unless it is to a terminal.
+func writeText(to render.Screen, text []byte) (err error) {
+	if to.Width == 0 {
+		_, err = to.Write(text)
+		return err
+	}
+	for line := range strings.Lines(string(text)) {
+		_, err = fmt.Fprintln(to, render.Safe(strings.TrimSuffix(line, "\n")))
+	}
+	return err
+}
+
+// aside returns where remarks on the data go: under it on a terminal, and apart from it in a pipe.
+func (a *app) aside() render.Screen {
+	if a.out.Width > 0 {
+		return a.out
+	}
+	return a.err
+}
+
+// table writes a table in the format that was asked for.
+func (a *app) table(to render.Screen, t render.Table) {
+	switch a.format {
+	case "markdown":
+		to.Markdown(t)
+	case "csv":
+		for _, row := range append([][]string{t.Headers}, t.Rows...) {
+			values := make([]catalog.Value, len(row))
+			for i, text := range row {
+				values[i] = catalog.Value{Kind: catalog.String, Text: text}
+			}
+			_ = writeText(to, result.AppendCSV(nil, values, false)) // the sticky writer reports it
+		}
+	default:
+		if hidden := to.Table(t); len(hidden) > 0 {
+			a.aside().Warn("No room for %s; choose with --fields, or use --format csv.", strings.Join(hidden, ", "))
+		}
+	}
+}
+
+// toFile has write fill a file that appears at path only once it is complete. With
+// no path, or one that is not a plain file, the bytes are then copied there.
+func (a *app) toFile(path string, write func(temp string) error) error {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil && path != "" {
+		path = resolved
+	}
+	info, err := os.Stat(path)
+	dir, copied := filepath.Dir(path), path == "" || err == nil && !info.Mode().IsRegular()
+	if err == nil && info.IsDir() {
+		return badUsage("--output %s is a folder; name a file.", catalog.Quote(path))
+	}
+	if copied {
+		dir = ""
+	}
+	if dir, err = os.MkdirTemp(dir, ".candor-"); err != nil {
+		return catalog.Errorf(catalog.Internal, "%q can't be written (%v); check that its folder exists and is writable.", path, errors.Unwrap(err))
+	}
+	defer os.RemoveAll(dir)
+	temp, err := filepath.Abs(filepath.Join(dir, "part"))
+	if err == nil {
+		err = write(temp)
+	}
+	switch {
+	case err != nil:
+		return err
+	case copied:
+		return a.copyTo(path, temp)
+	}
+	return os.Rename(temp, path)
+}
+
+func (a *app) copyTo(path, temp string) error {
+	from, err := os.Open(temp)
+	if err != nil {
+		return err
+	}
+	defer from.Close()
+	to := a.out.Writer
+	if path != "" {
+		f, err := os.OpenFile(path, os.O_WRONLY, 0)
+		if err != nil {
+			return err
+		}
+		defer f.Close()
+		to = f
+	}
+	_, err = io.Copy(to, from)
+	return err
+}
+
+// toOutput has write fill the file at path, or standard output if there is none.
+func (a *app) toOutput(path string, write func(render.Screen) error) error {
+	if path == "" {
+		return write(a.out)
+	}
+	return a.toFile(path, func(temp string) error {
+		f, err := os.Create(temp)
+		if err != nil {
+			return err
+		}
+		w := &stickyWriter{to: f}
+		return cmp.Or(write(render.Screen{Writer: w}), w.err, f.Close())
+	})
+}

@@ -1,0 +1,204 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/candor/candor/cmd/internal/render"
+	"github.com/candor/candor/engine"
+	"github.com/candor/candor/engine/query"
+	"github.com/candor/candor/engine/result"
+)
+
+// pagedFlags are those of the commands whose answer is rows.
+type pagedFlags struct {
+	requestFlags
+	size              int
+	all, raw, explain bool
+	output            string
+	// where and having are as they were typed, to name conditions in notices.
+	where, having []string
+}
+
+func (a *app) takesPaged(cmd *cobra.Command, f *pagedFlags) {
+	a.takesRequest(cmd, &f.requestFlags)
+	a.takesFormat(cmd, "jsonl", "csv", "markdown", "parquet", "arrow")
+	flags := cmd.Flags()
+	flags.IntVarP(&f.size, "page-size", "n", 0, "show this many (default 20)")
+	flags.BoolVar(&f.all, "all", false, "export the whole result, as csv, jsonl, parquet or arrow")
+	flags.StringVarP(&f.output, "output", "o", "", "write to this `file`, whose extension is the default format")
+	flags.BoolVar(&f.raw, "raw", false, "in CSV, don't escape text that a spreadsheet would run as a formula")
+	flags.BoolVar(&f.explain, "explain", false, "print the SQL and its parameters, and stop")
+}
+
+// selectionFlags say which rows a question is about, and in what order.
+type selectionFlags struct {
+	pagedFlags
+	sort           []string
+	asOf, timeZone string
+}
+
+func (a *app) takesSelection(cmd *cobra.Command, f *selectionFlags) {
+	a.takesPaged(cmd, &f.pagedFlags)
+	flags := cmd.Flags()
+	flags.StringArrayVarP(&f.where, "where", "w", nil, "a `condition` that rows must meet; repeat it for more")
+	flags.StringArrayVar(&f.sort, "sort", nil, "sort by these `fields`; a leading - means descending")
+	flags.StringVar(&f.asOf, "as-of", "", "read the snapshot with this id, or the newest at this `time`")
+	flags.StringVar(&f.timeZone, "time-zone", "", "the IANA `zone` for timestamps with offsets (default UTC)")
+	complete(cmd, "where", a.completeFields)
+	complete(cmd, "sort", a.completeFields)
+}
+
+const conditionsHelp = `
+Conditions:
+  a=b  a!=b  'a<1'  'a<=1'  'a>1'  'a>=1'  'a>field(b)'
+  a~text  'a!~text'  a^=start  'a$=end'    (these ignore case)
+  'a in x,y'  'a not in x,y'  'a between 1,9'
+  'a like x%'  'a not like x%'  'a is null'  'a is not null'`
+
+// apply adds the flags to a request.
+func (f *selectionFlags) apply(e *engine.Engine, args []string, s *query.Selection, p *query.Paging) (syntax, error) {
+	if err := nameEntity(&s.Entity, args); err != nil {
+		return syntax{}, err
+	}
+	words := syntaxFor(e, s.Entity)
+	all, err := words.conditions(f.where)
+	if !s.Filter.IsZero() {
+		all = append(all, s.Filter)
+	}
+	if s.Filter = (query.Filter{All: all}); len(all) == 1 {
+		s.Filter = all[0]
+	}
+	s.AsOf, s.TimeZone = cmp.Or(f.asOf, s.AsOf), cmp.Or(f.timeZone, s.TimeZone)
+	p.OrderBy, p.PageSize, p.PageToken = append(p.OrderBy, words.orders(f.sort)...), cmp.Or(f.size, p.PageSize), cmp.Or(f.pageToken, p.PageToken)
+	return words, err
+}
+
+var conditionPath = regexp.MustCompile(`^(?:filter(?:\.all\[(\d+)\])?|(having)\[(\d+)\])$`)
+
+// label names a condition as it was typed, if it was.
+func (f *pagedFlags) label(path string) string {
+	if found := conditionPath.FindStringSubmatch(path); found != nil {
+		typed := map[string][]string{"": f.where, "having": f.having}[found[2]]
+		if i, _ := strconv.Atoi(found[1] + found[3]); i < len(typed) {
+			return typed[i]
+		}
+	}
+	return path
+}
+
+var extensions = map[string]string{".csv": "csv", ".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "json", ".md": "markdown", ".parquet": "parquet", ".arrow": "arrow", ".feather": "arrow"}
+
+// answer does with a request whatever the flags ask. fetch gets one page of it.
+func (a *app) answer(ctx context.Context, e *engine.Engine, f *pagedFlags, req query.Paged, noun string, fetch func() (*result.Page, error)) error {
+	switch a.format = cmp.Or(a.format, extensions[strings.ToLower(filepath.Ext(f.output))]); {
+	case f.print:
+		return writeJSON(a.out, req)
+	case f.explain:
+		return a.explainSQL(ctx, e, req)
+	case f.all:
+		return a.export(ctx, e, f, req, noun)
+	case a.format == "parquet" || a.format == "arrow":
+		return badUsage("%s holds a whole result; add --all.", a.format)
+	}
+	page, err := fetch()
+	if err != nil {
+		return err
+	}
+	if err := a.toOutput(f.output, func(to render.Screen) error { return a.writePage(to, page, f) }); err != nil {
+		return err
+	}
+	if a.format != "json" {
+		a.aside().Disclosure(&page.Envelope, noun, f.label)
+	}
+	return nil
+}
+
+func (a *app) writePage(to render.Screen, page *result.Page, f *pagedFlags) error {
+	switch a.format {
+	case "json":
+		return writeJSON(to, page)
+	case "jsonl", "csv":
+		return writeText(to, a.appendRows(nil, page, true, f.raw))
+	}
+	if len(page.Rows) > 0 {
+		a.table(to, render.Tabulate(page, to.Width > 0))
+	}
+	return nil
+}
+
+func (a *app) appendRows(out []byte, page *result.Page, first, raw bool) []byte {
+	if a.format == "csv" && first {
+		out = result.AppendCSV(out, render.FlatHeader(page), raw)
+	}
+	for _, row := range page.Rows {
+		if a.format == "csv" {
+			out = result.AppendCSV(out, render.FlatRow(page, row), raw)
+		} else {
+			out = append(page.AppendRow(out, row), '\n')
+		}
+	}
+	return out
+}
+
+func (a *app) explainSQL(ctx context.Context, e *engine.Engine, req query.Paged) error {
+	explained, err := e.Explain(ctx, req)
+	if err != nil {
+		return err
+	}
+	return a.show(explained, func() {
+		fmt.Fprintln(a.out, explained.SQL)
+		for i, parameter := range explained.Parameters {
+			fmt.Fprintf(a.out, "-- $%d = %q\n", i+1, parameter)
+		}
+	})
+}
+
+func (a *app) export(ctx context.Context, e *engine.Engine, f *pagedFlags, req query.Paged, noun string) error {
+	a.format = cmp.Or(a.format, "csv")
+	onTerminal, binary := f.output == "" && a.out.Width > 0, a.format == "parquet" || a.format == "arrow"
+	switch {
+	case !slices.Contains([]string{"csv", "jsonl", "parquet", "arrow"}, a.format):
+		return badUsage("--all can't be written as %s; give --format csv, jsonl, parquet or arrow.", a.format)
+	case f.size != 0:
+		return badUsage("--all exports every row, and -n only some; give one of them.")
+	case binary && onTerminal:
+		return badUsage("%s is not text; give --output FILE, or pipe it.", a.format)
+	}
+	var bar *render.Progress
+	if !onTerminal {
+		bar = a.err.Progress()
+	}
+	to := engine.Export{Format: a.format, Raw: f.raw, Progress: func(share float64) { bar.Set(a.format, "exporting", share) }}
+	var envelope *result.Envelope
+	var err error
+	if _, changes := req.(query.Changes); !binary && (a.format == "jsonl" || changes || onTerminal) {
+		err = a.toOutput(f.output, func(out render.Screen) (err error) {
+			var text []byte
+			to.Each = func(page *result.Page) error {
+				text = a.appendRows(text[:0], page, len(page.Rows) == 0, f.raw)
+				return writeText(out, text)
+			}
+			envelope, err = e.Export(ctx, req, to)
+			return err
+		})
+	} else {
+		err = a.toFile(f.output, func(temp string) (err error) {
+			to.Path = temp
+			envelope, err = e.Export(ctx, req, to)
+			return err
+		})
+	}
+	if bar.Stop(); err == nil {
+		a.err.Disclosure(envelope, noun, f.label)
+	}
+	return err
+}

@@ -1,0 +1,172 @@
+package render
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/engine/result"
+)
+
+var (
+	quoted    = regexp.MustCompile(`"(\\.|[^"\\])*"`)
+	flagWords = strings.NewReplacer(
+		"nextPageToken", "the page token", "pageToken", "--page-token", "pageSize", "-n", "asOf", "--as-of", "fillGaps", "--fill-gaps", "groupBy", "--by",
+		"describe_entity", "candor describe", "with isNull", "with 'FIELD is null'", "use isNull or isNotNull", "use 'FIELD is null' or 'FIELD is not null'",
+		"a value from didYouMean if one was meant", "the value as it is spelled", "check in conditions", "check", " in buckets short", " below short",
+		"; send ", "; give ", "report that there is", "there is", "report that none", "none", "report it as", "treat it as", "report the answer as", "treat the answer as",
+		"say so, or include", "to see them, include", "say that it is partial, and don't", "don't", "say that they are", "they are", "say that the answer assumes it, or have it declared", "if it is right, declare it",
+		"; leave it out, and say that it could not be used", "; leave it out, or use a --role that may see it", "the store's owner must ", "",
+	)
+)
+
+// ForFlags rewords a message that was written for an agent's JSON. Quoted names and values stay as they are.
+func ForFlags(message string) string {
+	var out strings.Builder
+	at := 0
+	for _, span := range quoted.FindAllStringIndex(message, -1) {
+		out.WriteString(flagWords.Replace(message[at:span[0]]) + message[span[0]:span[1]])
+		at = span[1]
+	}
+	return out.String() + flagWords.Replace(message[at:])
+}
+
+// Stamp writes the time of a snapshot.
+func Stamp(t time.Time) string { return t.UTC().Format("2006-01-02 15:04 UTC") }
+
+// Age writes how old a snapshot is.
+func Age(f result.Freshness) string {
+	const minute, hour, day = 60, 60 * 60, 24 * 60 * 60
+	switch age := f.AgeSeconds; {
+	case age < 0:
+		return "in the future"
+	case age < 2*hour:
+		return Count(age/minute, "minute") + " old"
+	case age < 2*day:
+		return Count(age/hour, "hour") + " old"
+	default:
+		return Count(age/day, "day") + " old"
+	}
+}
+
+// Freshness writes how old each snapshot is, and warns of any that is out of date.
+func (s Screen) Freshness(list []result.Freshness) {
+	basis := map[catalog.Basis]string{catalog.FileModified: ", by the file's time", catalog.Ingested: ", by its load time"}
+	for _, f := range list {
+		s.line(faint, "", fmt.Sprintf("%s: snapshot %s as of %s (%s%s)", f.Entity, f.SnapshotID, Stamp(f.SnapshotAt), Age(f), basis[f.Basis]))
+		if f.DataFrom != nil {
+			s.line(faint, "", fmt.Sprintf("%s: data from %s through %s", f.Entity, Text(*f.DataFrom), Text(*f.DataThrough)))
+		}
+		s.OutOfDate(f)
+	}
+}
+
+// OutOfDate warns if a snapshot is stale, or its source is not as it was.
+func (s Screen) OutOfDate(f result.Freshness) {
+	if f.Staleness == result.Stale {
+		s.Warn("%s is stale: older than its maxAge.", f.Entity)
+	}
+	if warning := map[result.SourceState]string{
+		result.Changed: "has changed since; candor refresh loads it again", result.Missing: "is missing", result.NotChecked: "could not be looked at",
+	}[f.Source]; warning != "" {
+		s.Warn("The source of %s %s.", f.Entity, warning)
+	}
+}
+
+// Withheld names the fields that the role may not see.
+func (s Screen) Withheld(r result.Redacted) {
+	if len(r.RedactedFields) > 0 {
+		s.Warn("Withheld from this role: %s%s.", strings.Join(r.RedactedFields, ", "), andMore(r.RedactedFieldsCount, len(r.RedactedFields)))
+	}
+}
+
+func andMore(count, shown int) string {
+	if count > shown {
+		return fmt.Sprintf(" and %d more", count-shown)
+	}
+	return ""
+}
+
+// Notices writes notices, with what each carries. label names a condition by its path.
+func (s Screen) Notices(noticed result.Noticed, label func(path string) string) {
+	for _, n := range noticed.Notices {
+		var details []string
+		for _, value := range n.DidYouMean {
+			details = append(details, catalog.Quote(value))
+		}
+		text := ForFlags(n.Message)
+		if details != nil {
+			text, details = text+" Did you mean "+strings.Join(details, " or ")+"?", nil
+		}
+		for _, c := range n.Conditions {
+			details = append(details, label(c.Path)+" matches "+humanize.Comma(c.Matches))
+		}
+		for _, bucket := range n.Buckets {
+			details = append(details, bucket.Text)
+		}
+		if details != nil {
+			text += " (" + strings.Join(details, ", ") + ")"
+		}
+		s.Warn("%s", text)
+	}
+	if noticed.NoticesCount > 0 {
+		s.Warn("There are %d more notices like these.", noticed.NoticesCount-len(noticed.Notices))
+	}
+}
+
+// Disclosure writes what a page says about itself. noun is what it has several of.
+func (s Screen) Disclosure(e *result.Envelope, noun string, label func(path string) string) {
+	shown := Count(e.Total, noun)
+	if e.Offset > 0 {
+		shown = fmt.Sprintf("%s–%s of %s", humanize.Comma(e.Offset+1), humanize.Comma(e.Offset+int64(e.Returned)), shown)
+	} else if e.Truncated {
+		shown = fmt.Sprintf("%s of %s", humanize.Comma(int64(e.Returned)), shown)
+	}
+	switch p := e.Population; {
+	case e.Changes != nil:
+		s.changes(e.Changes)
+	case p.MatchedRows < p.EntityRows && p.MatchedRows == e.Total && noun == "row":
+		shown += fmt.Sprintf(" that match, of %s in %s", humanize.Comma(p.EntityRows), e.Entity)
+	case p.MatchedRows < p.EntityRows:
+		shown += fmt.Sprintf(", from %s of the %s in %s", humanize.Comma(p.MatchedRows), Count(p.EntityRows, "row"), e.Entity)
+	case noun != "row":
+		shown += fmt.Sprintf(", from all %s in %s", Count(p.EntityRows, "row"), e.Entity)
+	}
+	s.Heading("%s", shown)
+	s.Freshness(e.Freshness)
+	for _, c := range e.Coverage {
+		if f := e.Freshness[0]; f.DataFrom == nil || *f.DataFrom != c.Min || *f.DataThrough != c.Max {
+			s.line(faint, "", fmt.Sprintf("%s runs from %s through %s", c.Field, Text(c.Min), Text(c.Max)))
+		}
+	}
+	if e.Population.Restricted {
+		s.Warn("This role sees only some of the rows.")
+	}
+	s.Withheld(e.Redacted)
+	s.Notices(e.Noticed, label)
+	if e.NextPageToken != nil {
+		if *e.TruncatedBy == result.ByResponseBytes {
+			s.Warn("The page was cut short by limits.maxResponseBytes.")
+		}
+		s.Line("For more, add -n N or --all, or go on with")
+		s.Command("--page-token %s", *e.NextPageToken)
+	}
+}
+
+func (s Screen) changes(c *result.Changes) {
+	changed := "changes can't be told without a key"
+	if c.Counts.Changed != nil {
+		changed = humanize.Comma(*c.Counts.Changed) + " changed"
+	}
+	s.Line("%s added, %s removed, %s unchanged, %s", humanize.Comma(c.Counts.Added), humanize.Comma(c.Counts.Removed), humanize.Comma(c.Counts.Unchanged), changed)
+	for _, change := range c.SchemaChanges {
+		s.Warn("%s", change.Notice().Message)
+	}
+	if len(c.NotCompared) > 0 {
+		s.Warn("Not compared: %s%s.", strings.Join(c.NotCompared, ", "), andMore(c.NotComparedCount, len(c.NotCompared)))
+	}
+}
