@@ -66,7 +66,7 @@ func Read(ctx context.Context, job Job) (*Table, error) {
 	for _, i := range kept {
 		c := s.columns[i]
 		column := Column{Name: c.name, Type: verdicts[i].typ, Position: i, Nulls: s.Options.Nulls}
-		if column.Type.Kind != catalog.String {
+		if column.Type.Kind != catalog.String || verdicts[i].emptyIsNull {
 			column.Nulls = slices.Concat(column.Nulls, c.spellings, []string{""}[:min(c.quotedEmpty.count, 1)])
 		}
 		t.Columns, t.Notices = append(t.Columns, column), append(t.Notices, c.notices(verdicts[i])...)
@@ -105,6 +105,7 @@ func (s *source) judge() ([]verdict, error) {
 	in.decimalCommas = slices.ContainsFunc(s.columns, func(c *column) bool {
 		return !c.mostlyText() && c.styles[0].misfit > 0 && c.styles[1].misfit == 0 && c.styles[1].marked
 	})
+	in.quotesAll = in.separator != 0 && slices.ContainsFunc(s.columns, func(c *column) bool { return c.quotedValues && c.classes[numbers].count == c.seen() })
 	verdicts := make([]verdict, len(s.columns))
 	for i, c := range s.columns {
 		if verdicts[i] = c.judge(in); c.forced != "" && verdicts[i].doubt != "" {

@@ -49,7 +49,7 @@ func (w writeError) Unwrap() error { return w.error }
 
 // spell appends a value in the one spelling of its type, or nothing for null.
 func (c *column) spell(out []byte, v cell, as verdict) []byte {
-	if c.isNull(v) {
+	if c.isNull(v) || as.emptyIsNull && len(v.text) == 0 {
 		return out
 	}
 	if as.typ.Kind == catalog.JSON && (v.form == textual || v.form == quoted) {

@@ -14,6 +14,8 @@ type verdict struct {
 	typ   catalog.Type
 	mark  byte
 	order datasets.DateOrder
+	// emptyIsNull means that "" is null although the type is text.
+	emptyIsNull bool
 	// doubt says why the column stays text, and flag what would settle it.
 	doubt, flag string
 	// assumptions are what was taken for granted, each with its flag.
@@ -26,6 +28,8 @@ type setting struct {
 	separator byte
 	// decimalCommas means that some column has them for certain.
 	decimalCommas bool
+	// quotesAll means that numbers are quoted, so a column of nothing but "" was left blank.
+	quotesAll bool
 	where         func(place) string
 }
 
@@ -60,7 +64,7 @@ func (c *column) judge(in setting) verdict {
 	case c.classes[lists].count > 0:
 		return verdict{typ: catalog.Type{Kind: catalog.JSON}}
 	case main == words:
-		return verdict{typ: textType}
+		return verdict{typ: textType, emptyIsNull: in.quotesAll && c.seen() == 0}
 	}
 	if stop, misfits := c.firstOutside(main); misfits > 0 {
 		if main == booleans {

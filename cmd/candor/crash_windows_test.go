@@ -1,0 +1,4 @@
+package main
+
+// Windows has no signals to die of.
+func dyingMain() { main() }
