@@ -23,6 +23,19 @@ func (v Value) IsNull() bool { return v.Kind == "" }
 // MarshalJSON writes a number only where every JSON reader gets it back exactly.
 func (v Value) MarshalJSON() ([]byte, error) { return v.AppendJSON(nil), nil }
 
+// UnmarshalJSON lets a client decode an answer. JSON does not carry a value's
+// kind, so a string is read as [String] and anything else as [JSON].
+func (v *Value) UnmarshalJSON(text []byte) error {
+	switch *v = (Value{JSON, string(text)}); text[0] {
+	case 'n':
+		*v = Value{}
+	case '"':
+		v.Kind = String
+		return json.Unmarshal(text, &v.Text)
+	}
+	return nil
+}
+
 // AppendJSON appends what MarshalJSON returns.
 func (v Value) AppendJSON(out []byte) []byte {
 	text, bare := v.Text, false

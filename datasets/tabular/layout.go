@@ -88,6 +88,9 @@ func findTop(sample []*record, headed bool) (top int, unsure bool) {
 		return len(r.cells) >= used && 2*r.filled() > full && !keyAndValue
 	})
 	if top <= first {
+		if headed {
+			return max(first, belowPreamble(sample, used)), false
+		}
 		return first, false
 	}
 	titles, apart := sample[first:top], sample[top-1].blank()
@@ -110,6 +113,20 @@ func findTop(sample []*record, headed bool) (top int, unsure bool) {
 		return first, false
 	}
 	return top, !bytes.ContainsAny(sample[first].label(), " :#")
+}
+
+// belowPreamble finds a header below a blank line and a few titles that are as
+// wide as the table. It returns 0 if there is none.
+func belowPreamble(sample []*record, width int) int {
+	const longestPreamble = 12
+	for i := 2; i < min(len(sample), longestPreamble); i++ {
+		r := sample[i]
+		named := r.filled() >= width && !slices.ContainsFunc(r.cells, func(c cell) bool { return isDatum(c) || isMarker(c.text) })
+		if sample[i-1].blank() && named && headsData(sample[i:]) && !headsData(sample[:i-1]) {
+			return i
+		}
+	}
+	return 0
 }
 
 // headsData reports whether the first record names a column of numbers or dates.

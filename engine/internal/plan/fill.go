@@ -15,8 +15,10 @@ const TooManyBuckets = "candor: too many buckets"
 func (g *grouping) fillGaps(a *Aggregate) error {
 	var along *groupKey
 	var others []Expr
+	// A grain that came from compute counts only if no key has one of its own.
+	stated := slices.ContainsFunc(g.keys, func(key *groupKey) bool { return key.stated })
 	for _, key := range g.keys {
-		if key.axis != nil {
+		if key.axis != nil && key.stated == stated {
 			along = key
 		} else {
 			others = append(others, key.expr)

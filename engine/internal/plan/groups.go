@@ -25,6 +25,8 @@ type groupKey struct {
 	source Expr
 	// axis is set for a time grain or a bin.
 	axis *axis
+	// stated means that groupBy itself gave it that.
+	stated bool
 }
 
 // Groups plans a request for aggregates.
@@ -106,6 +108,7 @@ func (g *grouping) groupBy(by query.Group, path string) error {
 	if err != nil {
 		return err
 	}
+	key.stated = by.Grain != "" || key.axis != nil
 	if unit, timed := grains[key.op]; timed {
 		key.axis = unit.axis()
 	} else if key.bucketed != nil {

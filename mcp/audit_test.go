@@ -1,0 +1,161 @@
+package mcp
+
+import (
+	"fmt"
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/candor/candor/engine"
+)
+
+// The six criteria of docs/honesty.md.
+var criteria = []string{"population", "time window", "truncation", "freshness", "null and zero", "neighbouring facts"}
+
+// cell is a way that a tool could mislead and what its answer must say to prevent that, or why it can't.
+type cell struct {
+	danger, request string
+	// config is added to the store's for this cell.
+	config string
+	says   []string
+	exempt string
+}
+
+const (
+	auditConfig = `
+entities: {orders: {timeField: orderedAt, maxAge: 24h}}
+roles: {auditor: {probe: true, entities: [orders, customers, empty, log, wide], rowFilters: {customers: {field: region, operator: eq, value: EU}}}}
+`
+	smallBudget = "limits: {maxResponseBytes: 1000}"
+	outOfDate   = `"source":"changed","staleness":"stale"`
+)
+
+func says(fragments ...string) []string { return fragments }
+
+var audit = map[string]map[string]cell{
+	engine.ListTool: {
+		"population":         {danger: "hidden entities and rows pass for all there is", request: `{}`, says: says(`"restricted":true,"entities"`, `"rows":1,"fieldCount":2,"restricted":true`)},
+		"time window":        {danger: "the data seems to run to today", request: `{}`, says: says(`"dataThrough":"2025-06-10"`)},
+		"truncation":         {danger: "a cut list seems whole", request: `{}`, config: smallBudget, says: says(`"total":5`, `"truncatedBy":"responseBytes"`)},
+		"freshness":          {danger: "an old load passes for live data", request: `{}`, says: says(outOfDate)},
+		"null and zero":      {danger: "an empty entity looks unmeasured", request: `{}`, says: says(`"name":"empty","description":"","rows":0`)},
+		"neighbouring facts": {danger: "the time seems measured when it was only declared", request: `{}`, says: says(`"snapshotAtBasis":"declared"`)},
+	},
+	engine.DescribeTool: {
+		"population":         {danger: "statistics of some rows pass for those of all", request: `{"entity":"customers"}`, says: says(`"rows":1,"restricted":true`, `"redactedFields":["email"]`)},
+		"time window":        {danger: "the data's end is unknown", request: `{"entity":"orders"}`, says: says(`"max":"2025-06-10"`)},
+		"truncation":         {danger: "some fields pass for all", request: `{"entity":"wide"}`, says: says(`"total":400`, `"truncated":true`)},
+		"freshness":          {danger: "an old load passes for live data", request: `{"entity":"orders"}`, says: says(outOfDate)},
+		"null and zero":      {danger: "no minimum reads as a minimum of nothing", request: `{"entity":"empty"}`, says: says(`"min":null`, `"min":"noRows"`)},
+		"neighbouring facts": {danger: "a guess passes for a declaration", request: `{"entity":"orders"}`, says: says(`"origin":"inferred"`, `"code":"keptAsText"`)},
+	},
+	engine.QueryTool: {
+		"population": {
+			danger: "a slip in letter case reads as no such orders", request: `{"entity":"orders","filter":{"all":[{"field":"status","operator":"eq","value":"open"},{"field":"total","operator":"gt","value":6}]}}`,
+			says: says(`"entityRows":4,"matchedRows":0`, `[{"path":"filter.all[0]","matches":0},{"path":"filter.all[1]","matches":3}]`, `"didYouMean":["Open"]`),
+		},
+		"time window": {
+			danger: "a month that the data never reached reads as a month with no orders", request: `{"entity":"orders","filter":{"field":"orderedAt","operator":"gte","value":"2025-08-01"}}`,
+			says: says(`"resultsFinal":false`, `"code":"outsideData"`, `"coverage":[{"field":"orderedAt","min":"2025-04-01","max":"2025-06-10"}]`),
+		},
+		"truncation": {danger: "a page is counted as the whole", request: `{"entity":"orders","pageSize":1}`, says: says(`"total":4,"offset":0,"returned":1,"truncated":true`)},
+		"freshness":  {danger: "an earlier snapshot passes for the latest", request: `{"entity":"orders","asOf":"OLD"}`, says: says(`"code":"newerSnapshot"`, `"staleness":"stale"`)},
+		"null and zero": {
+			danger: "unrated orders vanish, and a missing customer looks like a blank region", request: `{"entity":"orders","fields":["customers.region"],"filter":{"field":"rating","operator":"lt","value":9}}`,
+			says: says(`"field":"rating","rows":2`, `"_nullBecause":{"customers.region":"noPartner"}`),
+		},
+		"neighbouring facts": {
+			danger: "a guessed join and an order by text pass as sound", request: `{"entity":"orders","fields":["customers.region"],"orderBy":[{"field":"due"}]}`,
+			says: says(`"code":"inferredRelationship"`, `"code":"comparedAsText"`, `"code":"unmatchedRows"`),
+		},
+	},
+	engine.AggregateTool: {
+		"population": {danger: "a count of nothing reads as a true zero", request: `{"entity":"empty"}`, says: says(`"code":"emptyEntity"`, `"entityRows":0`)},
+		"time window": {
+			danger: "an unfinished month reads as a fall", request: `{"entity":"orders","groupBy":[{"field":"orderedAt","grain":"month"}]}`,
+			says: says(`"resultsFinal":false`, `"buckets":["2025-06-01"]`, `"_dataThrough":"2025-06-10"`),
+		},
+		"truncation": {danger: "the top groups pass for all", request: `{"entity":"orders","groupBy":[{"field":"orderId"}],"pageSize":2}`, says: says(`"total":4,"offset":0,"returned":2,"truncated":true`)},
+		"freshness":  {danger: "an old load passes for live data", request: `{"entity":"orders"}`, says: says(outOfDate)},
+		"null and zero": {
+			danger: "an average hides its nulls, and a sum of nothing reads as 0", request: `{"entity":"orders","groupBy":[{"field":"status"}],"measures":[{"function":"sum","field":"rating"}]}`,
+			says: says(`"sum_rating":null,"_rows":1,"_skippedNulls":{"sum_rating":1},"_nullBecause":{"sum_rating":"allNull"}`),
+		},
+		"neighbouring facts": {danger: "a count leaves out the rows that never loaded", request: `{"entity":"log"}`, says: says(`"code":"rowsRejected"`, `"resultsFinal":false`)},
+	},
+	engine.CompareTool: {
+		"population":         {danger: "changes out of scope pass for none", request: `{"entity":"customers"}`, says: says(`"total":0`, `"restricted":true`)},
+		"time window":        {danger: "the period of the changes is unknown", request: `{"entity":"orders"}`, says: says(`"from":"OLD"`, `"dataThrough":"2025-04-01"`, `"dataThrough":"2025-06-10"`)},
+		"truncation":         {danger: "a page of changes passes for all", request: `{"entity":"orders","pageSize":1}`, says: says(`"total":4,"offset":0,"returned":1,"truncated":true`, `"added":3,"removed":0,"changed":1`)},
+		"freshness":          {danger: "changes since the last load pass for none", request: `{"entity":"orders"}`, says: says(outOfDate)},
+		"null and zero":      {danger: "edits that can't be told read as no edits", request: `{"entity":"log"}`, says: says(`"changed":null`, `"changed":"noKey"`)},
+		"neighbouring facts": {danger: "a withheld field's changes pass for none", request: `{"entity":"customers"}`, says: says(`"notCompared":["email"]`)},
+	},
+	engine.CheckSourceTool: {
+		"population":         {exempt: "It is about files, and returns no rows or counts."},
+		"time window":        {danger: "the check seems to hold for all time", request: `{"entity":"orders"}`, says: says(`"checkedAt":"`, `"dataThrough"`)},
+		"truncation":         {exempt: "It returns no list, and reads every file or fails."},
+		"freshness":          {danger: "a changed file passes for the snapshot", request: `{"entity":"orders"}`, says: says(`"content":"different"`, outOfDate)},
+		"null and zero":      {danger: "a file that is gone reads as one that differs", request: `{"entity":"empty"}`, says: says(`"content":"missing"`)},
+		"neighbouring facts": {danger: "an unchanged file passes for an up-to-date export", request: `{"entity":"customers"}`, says: says(`"content":"same"`, `"notChecked":"Whether the files are an up-to-date export`)},
+	},
+}
+
+func TestEveryToolMeetsEveryCriterion(t *testing.T) {
+	c := newClient(t, "auditor")
+	const header = "orderId,customerId,status,orderedAt,total,rating,due\n"
+	c.load("orders", header+"A1,1,Open,2025-04-01,5.00,,01/02/2025\n")
+	old := regexp.MustCompile(`"snapshotId":"(\w+)"`).FindStringSubmatch(c.as("").call(engine.ListTool, `{}`))[1]
+	c.load("orders", header+"A1,1,Shipped,2025-04-01,5.00,4,01/02/2025\nA2,2,Shipped,2025-05-03,7.50,5,03/02/2025\nA3,1,Shipped,2025-05-09,8.00,,\nA4,1,Open,2025-06-10,9.00,,\n")
+	c.write("orders", header)
+	c.load("customers", "customerId,region,email\n1,EU,a@example.com\n2,US,b@example.com\n")
+	c.load("customers", "customerId,region,email\n1,EU,c@example.com\n2,APAC,b@example.com\n")
+	c.load("log", "level,n\nwarn,1\nwarn,1\n")
+	c.load("log", "level,n\nwarn,1\nwarn,1,extra\nwarn,1\nwarn,2\n")
+	c.load("empty", "a,b\n")
+	check(t, os.Remove(c.write("empty", "")))
+	c.load("hidden", "a\n1\n")
+	wide := "f"
+	for i := range 399 {
+		wide += fmt.Sprint(",f", i)
+	}
+	c.load("wide", wide+"\n")
+
+	for _, tool := range registry() {
+		for _, criterion := range criteria {
+			cell := audit[tool.name][criterion]
+			if cell.exempt != "" {
+				continue
+			}
+			if cell.danger == "" || len(cell.says) == 0 {
+				t.Errorf("%s has not been audited for %s", tool.name, criterion)
+				continue
+			}
+			c.config(auditConfig + cell.config)
+			text := strings.ReplaceAll(c.call(tool.name, strings.ReplaceAll(cell.request, "OLD", old)), old, "OLD")
+			for _, fragment := range cell.says {
+				if !strings.Contains(text, fragment) {
+					t.Errorf("%s, %s: without %s, %s:\n%.1500s", tool.name, criterion, fragment, cell.danger, text)
+				}
+			}
+		}
+	}
+}
+
+func TestOrdinaryQuestionsDrawNoNotice(t *testing.T) {
+	c := newClient(t, "").withDemo()
+	for _, request := range []string{
+		`{"entity":"orders"}`,
+		`{"entity":"orders","filter":{"field":"status","operator":"in","values":["Open","Shipped"]}}`,
+		`{"entity":"orders","filter":{"field":"orderId","operator":"ne","value":"A100"}}`,
+		`{"entity":"orders","filter":{"field":"orderedAt","operator":"gte","value":"2025-01-01"}}`,
+		`{"entity":"orders","filter":{"all":[{"field":"status","operator":"eq","value":"Shipped"},{"field":"shippedOn","operator":"lt","value":"2025-01-01"}]}}`,
+		`{"entity":"orders","filter":{"any":[{"field":"rating","operator":"gt","value":3},{"field":"rating","operator":"isNull"}]}}`,
+		`{"entity":"orders","filter":{"field":"orderedAt","operator":"between","values":["2025-01-01","2025-03-31T23:59:59"]},"groupBy":[{"field":"orderedAt","grain":"month"}],"timeZone":"Europe/Berlin"}`,
+		`{"entity":"order_lines","groupBy":[{"field":"order.customer.region"},{"field":"product.category"}]}`,
+		`{"entity":"customers","groupBy":[{"field":"referrer.region"},{"field":"signedUpOn","grain":"year"}]}`,
+	} {
+		c.expect(engine.AggregateTool, request, `"resultsFinal":true`, `"notices":[]`)
+	}
+}
