@@ -14,7 +14,7 @@ type Relationship struct {
 	// Keys are pairs of a field of From and a field of To.
 	Keys             [][2]*Field
 	ToMany, Inferred bool
-	// Facts is nil unless they were measured on these very rows.
+	// Facts is nil unless they were measured on these very rows. They read from the many side to the one.
 	Facts *LinkFacts
 	// Err says why it can't be used. Such a relationship is not listed.
 	Err error
@@ -158,7 +158,7 @@ func pairUp(from, to *Entity, own, theirs []string) *Relationship {
 }
 
 func (r *Relationship) inverse() *Relationship {
-	back := &Relationship{From: r.To, To: r.From, ToMany: true, Inferred: r.Inferred, Err: r.Err, ends: r.ends}
+	back := &Relationship{From: r.To, To: r.From, ToMany: true, Inferred: r.Inferred, Facts: r.Facts, Err: r.Err, ends: r.ends}
 	for _, pair := range r.Keys {
 		back.Keys = append(back.Keys, [2]*Field{pair[1], pair[0]})
 	}

@@ -115,6 +115,8 @@ type LinkFacts struct {
 	Unique bool `json:"unique"`
 	// Orphans counts the rows that have a key and no partner.
 	Orphans int64 `json:"orphans"`
+	// Covers means that every target row is known to be some row's partner.
+	Covers bool `json:"covers,omitempty"`
 }
 
 // Source records what was loaded and how, well enough to load it again.

@@ -13,6 +13,7 @@
 package store
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -45,10 +46,12 @@ const (
 type Store struct {
 	dir string
 
-	mu        sync.Mutex
-	indexText []byte // what history was parsed from
-	history   *catalog.History
-	manifests map[string]*catalog.Snapshot // by checksum
+	mu         sync.Mutex
+	indexText  []byte // what history was parsed from
+	history    *catalog.History
+	configText []byte // what config was parsed from
+	config     *catalog.Config
+	manifests  map[string]*catalog.Snapshot // by checksum
 }
 
 // At returns the store in dir, which need not exist: only writing creates it.
@@ -73,6 +76,7 @@ func (s *Store) SnapshotsDir() string { return s.path(snapshotsDir) }
 func (s *Store) ConfigFile() string { return s.path(configName) }
 
 // Config reads candor.yaml as it is now. A store without one has the defaults.
+// The result is shared: never change it.
 func (s *Store) Config() (*catalog.Config, error) {
 	text, err := os.ReadFile(s.path(configName))
 	if err != nil {
@@ -81,7 +85,16 @@ func (s *Store) Config() (*catalog.Config, error) {
 			return nil, catalog.Errorf(catalog.BadConfig, "%s can't be read (%v); make it readable, or remove it.", configName, reason(err))
 		}
 	}
-	return catalog.ParseConfig(text)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.config == nil || !bytes.Equal(text, s.configText) {
+		config, err := catalog.ParseConfig(text)
+		if err != nil {
+			return nil, err
+		}
+		s.config, s.configText = config, text
+	}
+	return s.config, nil
 }
 
 // DataFile returns the path of a snapshot's data, having checked its size.

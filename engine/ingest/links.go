@@ -114,13 +114,14 @@ func (l *loader) measureLink(ctx context.Context, p pairing) (link catalog.Link,
 			return link, err
 		}
 	}
-	counted, err := l.db.Query(ctx, fmt.Sprintf("SELECT count(*) FROM %s AS a ANTI JOIN %s AS b ON %s WHERE %s",
-		sqlgen.Table(p.from.ID), sqlgen.Table(p.to.ID), strings.Join(equal, " AND "), strings.Join(present, " AND ")))
+	from, to, on := sqlgen.Table(p.from.ID)+" AS a", sqlgen.Table(p.to.ID)+" AS b", strings.Join(equal, " AND ")
+	counted, err := l.db.Query(ctx, fmt.Sprintf("SELECT (SELECT count(*) FROM %s ANTI JOIN %s ON %s WHERE %s), (SELECT count(*) FROM %[2]s ANTI JOIN %[1]s ON %[3]s)",
+		from, to, on, strings.Join(present, " AND ")))
 	if err != nil {
 		return link, err
 	}
 	defer counted.Release()
-	link.Orphans = counted.Int(0, 0)
+	link.Orphans, link.Covers = counted.Int(0, 0), counted.Int(0, 1) == 0
 	link.Inferred = p.inferred && 2*link.Orphans < p.from.Rows-p.from.Fields[p.own[0]].Profile.Nulls
 	return link, nil
 }

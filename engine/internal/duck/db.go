@@ -16,8 +16,10 @@ import (
 	"github.com/candor/candor/engine/internal/sqlgen"
 )
 
-// storageVersion keeps data files readable by DuckDB 1.5 as well, at no cost in size.
-const storageVersion = "v1.5.0"
+// storageVersion keeps data files readable by older DuckDBs. It is also the last
+// in which a few strings can be fetched without decoding all their neighbours,
+// which makes a sorted page several times faster, at no cost in size.
+const storageVersion = "v1.2.0"
 
 // idleConnections is how many connections stay open between statements.
 const idleConnections = 8

@@ -68,6 +68,7 @@ func (s *scope) across(req *query.Compute, path string) (*operand, error) {
 		on = append(on, test(map[bool]Fn{true: Same, false: Equal}[key.nullable], key.expr, keys[i]))
 	}
 	o := m.addTo(a, always, m.where != nil)
+	o.uniform = len(per) == 0
 	o.unsteady = o.unsteady || derived(always, per...).unsteady
 	s.node = &Join{Left: s.node, Right: a, On: allOf(on...), Total: total, Lookup: exprsOf(per)}
 	return o, nil

@@ -49,7 +49,7 @@ func (p *Plan) Disclose(prober Prober, tallied []catalog.Value, first Values) (*
 		d.valuesNotFound()
 		d.outsideData()
 		d.partialPeriods(first)
-		d.leftOut(tallied)
+		d.leftOut(tallied, first)
 	}
 	d.Notices = append(d.Notices, s.notices...)
 	return d, d.err
@@ -83,7 +83,7 @@ func (d *Disclosure) count(tallied []catalog.Value, first Values) {
 		d.Population.MatchedRows = count(tallied[0])
 	case first != nil:
 		d.Population.MatchedRows = first.count(p.matched)
-	case p.groups.having != nil:
+	case p.groups != nil && p.groups.having != nil:
 		d.Population.MatchedRows = count(d.row(d.prober.Ask, p.tallies[0].statement)[0])
 	}
 	if d.Total = d.Population.MatchedRows; p.total > 0 {

@@ -14,8 +14,10 @@ type grouping struct {
 	rows *selection
 	keys []*groupKey
 	// size counts each group's rows.
-	size    Expr
-	having  *predicate
+	size   Expr
+	having *predicate
+	// leftOut counts the groups that having drops for a null.
+	leftOut *tally
 	applied query.Groups
 }
 
@@ -160,7 +162,8 @@ func (g *grouping) aggregate(requests []query.Measure) error {
 		measures[i], taken, g.applied.Measures = m, append(taken, m.understood.As), append(g.applied.Measures, m.understood)
 		g.rows.sites = append(g.rows.sites, &site{rows: g.rows.scope, given: g.rows.filter, test: m.where})
 	}
-	a := &Aggregate{Input: g.rows.rows()}
+	selected, _ := g.rows.rows()
+	a := &Aggregate{Input: selected}
 	for _, key := range g.keys {
 		key.expr = a.group("key", key.source)[0]
 	}
@@ -188,11 +191,24 @@ func (g *grouping) aggregate(requests []query.Measure) error {
 func (p *Plan) layOutGroups(order []SortKey) {
 	g := p.groups
 	f := g.frame
-	if p.selection.filter != nil && p.selection.rank == nil {
-		p.matched = p.place(f.column("matched", cast(&Window{Call: Call{Fn: Sum, Args: []Expr{g.size}, Of: sumType(integer)}}, integer)))
+	overAll := func(label string, fn Fn, of catalog.Type, args ...Expr) position {
+		return p.place(f.column(label, cast(&Window{Call: Call{Fn: fn, Args: args, Of: of}}, integer)))
 	}
-	f.node = filtered(f.node, g.having.expr())
-	p.total, p.size = p.place(f.column("total", &Window{Call: Call{Fn: CountRows, Of: integer}})), p.place(g.size)
+	if p.size = p.place(g.size); p.selection.filter != nil && p.selection.rank == nil {
+		if p.matched = p.size; len(g.keys) > 0 {
+			p.matched = overAll("matched", Sum, sumType(integer), g.size)
+		}
+	}
+	g.leftOut = newTally(g.having)
+	g.leftOut.countNulls(nil, g.having, "", "group", nil)
+	for _, where := range g.leftOut.counts[1:] {
+		g.leftOut.inResult = append(g.leftOut.inResult, overAll("nulls", Count, integer, choose(where, Int(1))))
+	}
+	if f.node = filtered(f.node, g.having.expr()); len(g.keys) > 0 {
+		p.total = overAll("total", CountRows, integer)
+	} else {
+		p.total = p.place(Int(1))
+	}
 	for i, key := range g.keys {
 		for _, bucket := range p.selection.cutBuckets(key.operand) {
 			inResult := &Window{Call: Call{Fn: Max, Args: []Expr{test(Equal, key.expr, bucket)}, Of: boolean}}

@@ -73,11 +73,13 @@ func unreadable(text, want string) *catalog.Error {
 	return catalog.Errorf(catalog.InvalidValue, "%s can't be read as the field's type; send %s.", catalog.Quote(text), want)
 }
 
-// numberPattern bounds the digits and the exponent, and so the cost of exact arithmetic.
-var numberPattern = regexp.MustCompile(`^[+-]?(\d{1,400}(\.\d{0,400})?|\.\d{1,400})([eE][+-]?\d{1,3})?$`)
+// The length and the exponent are bounded, and so is the cost of exact arithmetic.
+const longestNumber = 800
+
+var numberPattern = regexp.MustCompile(`^[+-]?(\d+(\.\d*)?|\.\d+)([eE][+-]?\d{1,3})?$`)
 
 func parseNumber(text string) (*big.Rat, bool) {
-	if text = strings.TrimSpace(text); !numberPattern.MatchString(text) {
+	if text = strings.TrimSpace(text); len(text) > longestNumber || !numberPattern.MatchString(text) {
 		return nil, false
 	}
 	return new(big.Rat).SetString(text)

@@ -15,7 +15,6 @@ type Node interface {
 // Scan reads a snapshot's table.
 type Scan struct {
 	SnapshotID string
-	Rows       int64
 	// RowID numbers the rows in source order.
 	RowID *Column
 	// Stored maps columns to the indexes of their fields.
@@ -42,6 +41,8 @@ type Join struct {
 	On          Expr
 	// Total means that every left row is known to have a partner.
 	Total bool
+	// Semi keeps only the left rows that have a partner, and adds no columns.
+	Semi bool
 	// Full keeps the right rows that have no partner, too.
 	Full bool
 	// Lookup is set if Right is an [Aggregate] whose groups are found by these values.
@@ -118,6 +119,9 @@ type Select struct {
 	Values []Expr
 	// Limit, if not 0, bounds the rows.
 	Limit, Offset int64
+	// Late, if not nil, is From's rows before any filter or order. With a limit, it
+	// is quicker to sort only their keys, and then fetch the few rows from here.
+	Late Node
 	// Repeatable adds floats in order of size, so that every run gives the same digits.
 	Repeatable bool
 }

@@ -91,18 +91,32 @@ func Rows(view *catalog.View, req query.Rows, known Facts) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.output(outputs)
-	if p.Steadiness != Steady || len(outputs) == 0 {
-		p.identity = []position{p.place(s.root.rowID)}
-	}
-	f := frame{node: s.rows()}
-	if s.rank != nil {
-		p.total = p.place(f.column("total", &Window{Call: Call{Fn: CountRows, Of: integer}}))
-	}
-	p.Result.From = sorted(f.node, order)
+	p.layOutRows(outputs, order)
 	applied.Selection = s.understood()
 	p.Applied = applied
 	return p.finish(), nil
+}
+
+// layOutRows chooses how to count and fetch. A count of its own is the quickest,
+// unless it would have to work the same aggregates or ranks out again.
+func (p *Plan) layOutRows(outputs []*operand, order []SortKey) {
+	s := p.selection
+	if p.output(outputs); p.Steadiness != Steady || len(outputs) == 0 {
+		p.identity = []position{p.place(s.root.rowID)}
+	}
+	selected, matched := s.rows()
+	f, late := frame{node: selected}, aggregated(s.node)
+	switch {
+	case s.rank != nil || uses(s.filter.expr(), late):
+		if p.total = p.place(f.column("total", &Window{Call: Call{Fn: CountRows, Of: integer}})); s.rank == nil {
+			p.matched = p.total
+		} else if s.filter != nil && s.joins > 0 {
+			p.matched = p.place(matched)
+		}
+	case len(order) > 0 && len(late) == 0:
+		p.Result.Late = s.node
+	}
+	p.Result.From = sorted(f.node, order)
 }
 
 func (p *Plan) finish() *Plan {

@@ -112,15 +112,16 @@ func (s *scope) rollUp(r *related, values map[*measure]*operand) {
 	own, theirs := keysOf(r.relationship, owner, r.root)
 	a := &Aggregate{Input: filtered(r.node, anyOf(wanted...))}
 	keys := a.group("key", theirs...)
+	total := anyOf(wanted...) == always && r.relationship.Facts != nil && r.relationship.Facts.Covers && (r.owner == nil || r.owner.total)
 	for i, m := range r.measures {
 		if len(wanted) == 1 {
 			wanted[i] = always // the filter has seen to it
 		}
-		o := m.addTo(a, wanted[i], true)
+		o := m.addTo(a, wanted[i], !total)
 		if o.links = r.owner.chain(); r.owner != nil && o.why != nil {
 			o.why = choose(test(IsNull, owner.rowID), Word(result.NoPartner), o.why)
 		}
 		values[m] = o
 	}
-	s.node = &Join{Left: s.node, Right: a, On: pairwise(Equal, own, keys), Lookup: own}
+	s.node = &Join{Left: s.node, Right: a, On: pairwise(Equal, own, keys), Total: total, Lookup: own}
 }

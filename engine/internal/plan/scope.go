@@ -26,6 +26,8 @@ type operand struct {
 
 	// why, if not nil, gives the reason for a null, and skipped counts the nulls that an aggregate passed over.
 	why, skipped Expr
+	// uniform means that every row has the same value.
+	uniform bool
 	// unsteady marks a value that depends on the order in which floats were added.
 	unsteady bool
 	// op made the value. If it is a grain, bucketed is what it was applied to.

@@ -76,14 +76,15 @@ func (s *selection) topPer(req query.TopPer) error {
 // matching returns the rows that pass a test. Call it once every name has been resolved.
 func (s *selection) matching(keep Expr) Node { return filtered(narrow(s.node, keep), keep) }
 
-// rows returns the selected rows.
-func (s *selection) rows() Node {
+// rows returns the selected rows. Under topPer, matched counts all that passed the filter.
+func (s *selection) rows() (selected Node, matched Expr) {
 	f := frame{node: s.matching(s.filter.expr())}
 	if s.rank == nil {
-		return f.node
+		return f.node, nil
 	}
+	matched = f.column("matched", &Window{Call: Call{Fn: CountRows, Of: integer}})
 	rank := f.column("rank", s.rank)
-	return filtered(f.node, test(AtMost, rank, Int(s.applied.TopPer.N)))
+	return filtered(f.node, test(AtMost, rank, Int(s.applied.TopPer.N))), matched
 }
 
 // understood returns the selection, with the default zone if it shaped the answer.

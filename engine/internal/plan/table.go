@@ -32,7 +32,7 @@ func (b *binder) scan(e *catalog.Entity) (*table, error) {
 	}
 	b.snapshots = append(b.snapshots, e.Stamp)
 	t := &table{entity: e, rowID: &Column{Label: "row", Of: integer}, columns: map[int]*Column{}}
-	scan := &Scan{SnapshotID: e.Stamp.ID, Rows: e.Stamp.Rows, RowID: t.rowID, Stored: map[*Column]int{}}
+	scan := &Scan{SnapshotID: e.Stamp.ID, RowID: t.rowID, Stored: map[*Column]int{}}
 	for _, f := range e.Fields {
 		t.columns[f.Index] = &Column{Label: f.Name, Of: f.Type}
 		scan.Stored[t.columns[f.Index]] = f.Index

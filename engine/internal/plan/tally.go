@@ -25,6 +25,10 @@ type tally struct {
 	// loose are the conditions that some row must be let past, to be counted.
 	loose     map[*condition][]Expr
 	statement Select
+	// inResult, if not nil, says where each row of the result has the counts after the first.
+	inResult []position
+	// onlyIfNone means that it is needed only if no row passes the filter.
+	onlyIfNone bool
 }
 
 func newTally(passes *predicate) *tally {
@@ -47,11 +51,11 @@ func (t *tally) add(where Expr, notice func(int64) result.Notice) {
 }
 
 // countNulls counts the rows that a test leaves out only because an ordered field is null.
-func (t *tally) countNulls(given, p *predicate, prefix, noun string) {
+func (t *tally) countNulls(given, p *predicate, prefix, noun string, wanted func(*condition, *operand) bool) {
 	var seen []*operand
 	for _, c := range p.conditions() {
 		for _, o := range c.operands() {
-			if !orders(c.spec.Name) || !o.nullable || slices.Contains(seen, o) {
+			if !orders(c.spec.Name) || !o.nullable || slices.Contains(seen, o) || wanted != nil && !wanted(c, o) {
 				continue
 			}
 			seen = append(seen, o)
@@ -122,21 +126,25 @@ func (p *Plan) planTallies() {
 			p.tallies = append(p.tallies, t)
 		}
 	}
+	// A null that every row shares leaves them all out, so it need not be looked for if any pass.
+	allOrNone := func(c *condition, o *operand) bool { return o.uniform && s.filter.requires(c) }
+	lastResort := newTally(s.filter)
+	lastResort.onlyIfNone = true
+	lastResort.countNulls(nil, s.filter, "", "row", allOrNone)
+	apart(lastResort, s.node, s.filter)
 	for _, at := range s.sites {
 		if !at.own {
-			main.countNulls(at.given, at.test, "", "row")
+			main.countNulls(at.given, at.test, "", "row", func(c *condition, o *operand) bool { return !allOrNone(c, o) })
 			continue
 		}
 		t := newTally(at.test)
-		if t.countNulls(nil, at.test, at.rows.prefix, "row"); at.rows != s.scope {
+		if t.countNulls(nil, at.test, at.rows.prefix, "row", nil); at.rows != s.scope {
 			t.countOrphans(at.rows, at.test)
 		}
 		apart(t, at.rows.node, at.test)
 	}
 	if g := p.groups; g != nil {
-		t := newTally(g.having)
-		t.countNulls(nil, g.having, "", "group")
-		apart(t, g.node, g.having)
+		apart(g.leftOut, g.node, g.having)
 	}
 	main.close(s.matching, s.filter)
 	if main.statement.Repeatable = s.repeatable; len(main.counts) > 1 || s.filter != nil && p.matched == 0 {
@@ -144,10 +152,18 @@ func (p *Plan) planTallies() {
 	}
 }
 
-func (d *Disclosure) leftOut(tallied []catalog.Value) {
+func (d *Disclosure) leftOut(tallied []catalog.Value, first Values) {
 	for i, t := range d.plan.tallies {
+		if t.onlyIfNone && d.Population.MatchedRows > 0 {
+			continue
+		}
 		counts := tallied
-		if i > 0 {
+		if t.inResult != nil && first != nil {
+			counts = make([]catalog.Value, 1)
+			for _, at := range t.inResult {
+				counts = append(counts, first.at(at))
+			}
+		} else if i > 0 {
 			counts = d.row(d.prober.Ask, t.statement)
 		}
 		for j := 1; j < len(t.counts); j++ {
