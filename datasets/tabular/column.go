@@ -49,6 +49,9 @@ type column struct {
 	plainlyText bool
 	// respelled means that DuckDB could not be trusted to read some value as written.
 	respelled bool
+	// padded means that some unquoted value had spaces around it, and spaced that
+	// some value was quoted for no reason but to keep such spaces.
+	padded, spaced bool
 	// native means that some number was one by the file's own types.
 	native bool
 
@@ -120,6 +123,13 @@ func (c *column) mostlyText() bool { return c.plainlyText || 2*c.classes[words].
 func (t *tally) add(at place) {
 	if t.count++; t.count == 1 {
 		t.first = at
+	}
+}
+
+func (c *column) seeSpacing(v cell, separator byte) {
+	c.padded = c.padded || v.padded
+	if v.form == quoted && len(bytes.Trim(v.text, " \t")) < len(v.text) && bytes.IndexByte(v.text, separator) < 0 {
+		c.spaced = c.spaced || !bytes.ContainsAny(v.text, "\"\r\n")
 	}
 }
 

@@ -26,7 +26,9 @@ func (p *pass) readDelimited(format datasets.Format) error {
 	if err := p.settleSeparator(d, format); err != nil {
 		return err
 	}
-	err = (&grid{pass: p, from: d}).read(p.opts.SkipLines == nil, lastLine)
+	records := readAhead(d)
+	err = (&grid{pass: p, from: records}).read(p.opts.SkipLines == nil, lastLine)
+	records.close()
 	// Text that is the file's own bytes, but for a UTF-8 byte-order mark, was not decoded.
 	marked := source.read.bytes - d.bytes
 	p.irregular = p.irregular || d.loose || source.compressed || source.converted || marked != 0 && marked != int64(len("\uFEFF"))

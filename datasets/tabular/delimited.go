@@ -21,25 +21,24 @@ type delimited struct {
 	line   int
 	ended  bool
 	record record
+	// stops marks the bytes at which an unquoted value may end.
+	stops [256]bool
 
 	// bytes counts what has been parsed.
 	bytes int64
 	// lineEnd is the last one seen. loose means that the text was not strictly
-	// RFC 4180, with one kind of line end.
+	// RFC 4180, with one kind of line end, but for spaces around unquoted values.
 	lineEnd string
 	loose   bool
 }
 
-// fill reads more, keeping what is not yet parsed.
+// fill reads more, keeping what is not yet parsed. The buffer is a new one, so the text of earlier cells stays valid.
 func (d *delimited) fill() error {
 	rest := d.buffer[d.start:]
 	if len(rest) > datasets.MaxRecordBytes {
 		return tooLong(d.source.label, d.line)
 	}
-	if size := max(readSize, 2*len(rest)); size > cap(d.buffer) {
-		d.buffer = make([]byte, 0, size)
-	}
-	d.buffer, d.start = append(d.buffer[:0], rest...), 0
+	d.buffer, d.start = append(make([]byte, 0, max(readSize, 2*len(rest))), rest...), 0
 	for len(d.buffer) < cap(d.buffer) && !d.ended {
 		n, err := d.source.Read(d.buffer[len(d.buffer):cap(d.buffer)])
 		d.buffer = d.buffer[:len(d.buffer)+n]
@@ -128,8 +127,11 @@ func lineEndAt(data []byte, i int) string {
 // end is, or len(data), and the number of line breaks within its values.
 func (d *delimited) parse(data []byte) (end, breaks int) {
 	r, separator := &d.record, d.separator
+	stops := &d.stops
+	stops[separator], stops['\n'], stops['\r'], stops['"'] = true, true, true, true
 	r.cells, r.fault = r.cells[:0], ""
 	for i := 0; len(r.cells) <= datasets.MaxColumns+1; i++ {
+		before := i
 		i = d.skipSpaces(data, i)
 		start := i
 		if i < len(data) && data[i] == '"' {
@@ -142,7 +144,8 @@ func (d *delimited) parse(data []byte) (end, breaks int) {
 				if bytes.IndexByte(value, '\n') >= 0 || bytes.IndexByte(value, '\r') >= 0 {
 					breaks += countLines(value)
 				}
-				if r.cells = append(r.cells, cell{value, quoted}); i == len(data) || data[i] != separator {
+				d.loose = d.loose || before < start || after < i
+				if r.cells = append(r.cells, cell{text: value, form: quoted}); i == len(data) || data[i] != separator {
 					return i, breaks
 				}
 				continue
@@ -153,29 +156,28 @@ func (d *delimited) parse(data []byte) (end, breaks int) {
 				return i, 0
 			}
 		}
-		for i < len(data) && data[i] != separator && (data[i] > '"' || d.ordinary(data[i])) {
-			i++
+		for ; i < len(data); i++ {
+			if c := data[i]; stops[c] {
+				if c != '"' {
+					break
+				}
+				d.loose = true
+			}
 		}
 		last := i
 		for last > start && (data[last-1] == ' ' || data[last-1] == '\t') {
-			last, d.loose = last-1, true
+			last--
 		}
-		if r.cells = append(r.cells, cell{text: data[start:last]}); i == len(data) || data[i] != separator {
+		if r.cells = append(r.cells, cell{text: data[start:last], padded: before < start || last < i}); i == len(data) || data[i] != separator {
 			return i, breaks
 		}
 	}
 	return 0, 0
 }
 
-// ordinary reports whether an unquoted value goes on over a byte.
-func (d *delimited) ordinary(c byte) bool {
-	d.loose = d.loose || c == '"'
-	return c != '\n' && c != '\r'
-}
-
 func (d *delimited) skipSpaces(data []byte, i int) int {
 	for i < len(data) && (data[i] == ' ' || data[i] == '\t') && data[i] != d.separator {
-		i, d.loose = i+1, true
+		i++
 	}
 	return i
 }

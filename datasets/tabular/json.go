@@ -159,9 +159,9 @@ func (o *objects) flatten(dec *json.Decoder, path, name string, depth int) error
 		var c cell
 		switch token, _ = dec.Token(); token := token.(type) {
 		case string:
-			c = cell{[]byte(token), textual}
+			c = cell{text: []byte(token), form: textual}
 		case json.Number:
-			c = cell{[]byte(token), numeric}
+			c = cell{text: []byte(token), form: numeric}
 		case bool:
 			c = cell{text: appendScalar(nil, token)}
 		case json.Delim:
@@ -172,7 +172,7 @@ func (o *objects) flatten(dec *json.Decoder, path, name string, depth int) error
 				}
 				continue
 			}
-			if c = (cell{appendNested(nil, dec, token), nested}); token == '{' {
+			if c = (cell{text: appendNested(nil, dec, token), form: nested}); token == '{' {
 				c = cell{} // an empty object has no members to give values
 			}
 		}

@@ -177,7 +177,15 @@ func (p *pass) row(cells []cell, line, lastLine int) error {
 	}
 	size := 0
 	for i, c := range cells {
-		p.column(i).see(c, place{p.index, line})
+		switch column := p.column(i); {
+		case c.padded || c.form != bare || len(c.text) == 0 || len(p.opts.Nulls) > 0:
+			column.seeSpacing(c, p.separator)
+			column.see(c, place{p.index, line})
+		case column.plainlyText:
+			column.classes[words].count++
+		case !column.seeQuickly(c.text, line):
+			column.see(c, place{p.index, line})
+		}
 		size += 2*len(c.text) + len(`"",`)
 	}
 	p.longest = max(p.longest, size)

@@ -37,6 +37,9 @@ type Column struct {
 	Type catalog.Type
 	// Position is its place on a line.
 	Position int
+	// Padded means that a value is to be trimmed of spaces and tabs, unless it is
+	// empty or holds something that needs quoting, and is null if that leaves nothing.
+	Padded bool
 	// Nulls are further spellings of null.
 	Nulls []string
 }
@@ -65,7 +68,7 @@ func Read(ctx context.Context, job Job) (*Table, error) {
 	t, kept := &Table{Notices: s.notices}, s.keep()
 	for _, i := range kept {
 		c := s.columns[i]
-		column := Column{Name: c.name, Type: verdicts[i].typ, Position: i, Nulls: s.Options.Nulls}
+		column := Column{Name: c.name, Type: verdicts[i].typ, Position: i, Padded: c.padded, Nulls: s.Options.Nulls}
 		if column.Type.Kind != catalog.String || verdicts[i].emptyIsNull {
 			column.Nulls = slices.Concat(column.Nulls, c.spellings, []string{""}[:min(c.quotedEmpty.count, 1)])
 		}
@@ -88,7 +91,7 @@ func Read(ctx context.Context, job Job) (*Table, error) {
 	}
 	t.Files, t.Separator, t.Width = []string{filepath.Join(job.Scratch, "plain.csv")}, ',', len(kept)+1
 	for i := range t.Columns {
-		t.Columns[i].Position, t.Columns[i].Nulls = i, nil
+		t.Columns[i].Position, t.Columns[i].Nulls, t.Columns[i].Padded = i, nil, false
 	}
 	err = s.rewrite(t.Files[0], kept, verdicts)
 	t.LongestLine = s.longest
@@ -134,7 +137,10 @@ func (s *source) plain(columns []Column) bool {
 		!slices.ContainsFunc(s.passes, func(p *pass) bool {
 			return p.irregular || len(p.partition) > 0 || p.separator != first.separator || !slices.Equal(p.places, first.places)
 		}) &&
-		!slices.ContainsFunc(columns, func(c Column) bool { return c.Type.Kind != catalog.String && s.columns[c.Position].respelled })
+		!slices.ContainsFunc(columns, func(c Column) bool {
+			judged := s.columns[c.Position]
+			return c.Type.Kind != catalog.String && judged.respelled || judged.padded && (judged.spaced || len(s.columns) == 1)
+		})
 }
 
 // Judge types a column of values that come from no file, such as a partition's.

@@ -123,8 +123,8 @@ func TestValues(t *testing.T) {
 		{values: "20250302", opts: datasets.Options{Types: map[string]catalog.Kind{"V": catalog.Date}}, want: "date 2025-03-02"},
 		{values: "007", opts: datasets.Options{Types: map[string]catalog.Kind{"v": catalog.Integer}}, want: "integer 007"},
 	} {
-		// The padding forces a plain copy, which shows what DuckDB would be given.
-		table, err := read(t, datasets.CSV, "k; v\nx;"+strings.ReplaceAll(c.values, "|", "\nx;"), c.opts)
+		// The blank line forces a plain copy, which shows what DuckDB would be given.
+		table, err := read(t, datasets.CSV, "k;v\n\nx;"+strings.ReplaceAll(c.values, "|", "\nx;"), c.opts)
 		if err != nil {
 			t.Fatal(c.values, err)
 		}

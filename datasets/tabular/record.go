@@ -26,6 +26,8 @@ const (
 type cell struct {
 	text []byte
 	form form
+	// padded means that spaces have been trimmed from around it.
+	padded bool
 }
 
 // record is one line of a file, or several if a value holds line breaks. It is

@@ -198,7 +198,7 @@ func (s *sheet) cell(raw, shown string) cell {
 	case strings.Contains(raw, ".") && len(raw) > floatDigits: // a sheet writes 2.45 as 2.4500000000000002
 		raw = catalog.FloatValue(serial).Text
 	}
-	return cell{[]byte(raw), numeric}
+	return cell{text: []byte(raw), form: numeric}
 }
 
 // date spells a serial number, to the millisecond, which is all that a sheet keeps.

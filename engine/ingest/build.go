@@ -3,12 +3,12 @@ package ingest
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"os"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/candor/candor/catalog"
@@ -61,6 +61,12 @@ func (l *loader) stage(ctx context.Context, j *job, snap *catalog.Snapshot) erro
 			return err
 		}
 	}
+	ctx, cancel := context.WithCancel(ctx)
+	stamped := make(chan error, 1)
+	var stamping sync.WaitGroup
+	stamping.Go(func() { stamped <- j.stamp(ctx, snap) }) // hashing takes one core, and loading can't always use them all
+	defer stamping.Wait()
+	defer cancel()
 	t, err := l.read(ctx, j, work)
 	if err != nil {
 		return err
@@ -91,7 +97,7 @@ func (l *loader) stage(ctx context.Context, j *job, snap *catalog.Snapshot) erro
 		return err
 	}
 	j.Progress("saving", 0)
-	return errors.Join(l.db.Finish(ctx, snap.ID), j.stamp(ctx, snap))
+	return cmp.Or(l.db.Finish(ctx, snap.ID), <-stamped)
 }
 
 func (l *loader) read(ctx context.Context, j *job, work string) (*table, error) {

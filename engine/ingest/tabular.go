@@ -28,10 +28,14 @@ func readTabular(ctx context.Context, j *job, formats []datasets.Format, work st
 	}
 	for _, c := range read.Columns {
 		value := fmt.Sprint("p", c.Position)
+		if len(c.Nulls) == 0 && !c.Padded {
+			columns[c.Position] = fmt.Sprintf("%s: '%s'", value, sqlgen.Type(c.Type))
+		}
+		if c.Padded {
+			value = trimmed(value, read.Separator)
+		}
 		if len(c.Nulls) > 0 {
 			value = fmt.Sprintf("CASE WHEN %s NOT IN (%s) THEN %[1]s END", value, joined(c.Nulls, sqlgen.Quote))
-		} else {
-			columns[c.Position] = fmt.Sprintf("%s: '%s'", value, sqlgen.Type(c.Type))
 		}
 		t.fields, in.values = append(t.fields, catalog.StoredField{Name: c.Name, Type: c.Type}), append(in.values, value)
 	}
@@ -40,6 +44,15 @@ func readTabular(ctx context.Context, j *job, formats []datasets.Format, work st
 		joined(read.Files, literalPath), read.Header, sqlgen.Quote(string(rune(read.Separator))), max(defaultLineBytes, read.LongestLine+1), strings.Join(columns, ", "))
 	t.inputs = []input{in}
 	return t, nil
+}
+
+// trimmed does what [tabular.Column.Padded] says.
+func trimmed(value string, separator byte) string {
+	test := func(fn, chars string) string {
+		return strings.ReplaceAll(joined([]byte(chars), func(c byte) string { return fmt.Sprintf("%s(%s,chr(%d))", fn, value, c) }), ", ", " OR ")
+	}
+	return fmt.Sprintf("CASE WHEN NOT (%s OR %s) THEN %s WHEN %s THEN %[3]s ELSE nullif(trim(%[3]s, ' ' || chr(9)), '') END",
+		test("starts_with", " \t"), test("ends_with", " \t"), value, test("contains", string(separator)+"\"\r\n"))
 }
 
 func joined[T any](items []T, spell func(T) string) string {

@@ -45,6 +45,7 @@ type app struct {
 
 // Main runs the process's command line, and returns its exit code.
 func Main(ctx context.Context) int {
+	debug.SetGCPercent(400) // Go's heap is small beside DuckDB's, and a short command then never collects
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second Ctrl-C does not wait for the cleaning up
