@@ -21,6 +21,9 @@ func WithClient(ctx context.Context, name string) context.Context {
 
 // record logs a call that has ended. A log that can't be written fails nothing.
 func (e *Engine) record(ctx context.Context, entry usage.Call, failure error) {
+	if failure != nil && catalog.AsError(failure).Code == catalog.StoreTooNew {
+		return // such a store is not ours to write in
+	}
 	entry.Client, _ = ctx.Value(clientKey{}).(string)
 	entry.Role, entry.DurationMs = cmp.Or(e.role, catalog.DefaultRole), float64(time.Since(entry.Time).Microseconds())/1000
 	if entry.Time = entry.Time.UTC().Truncate(time.Millisecond); failure != nil {

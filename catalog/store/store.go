@@ -21,6 +21,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 
 	"github.com/candor/candor/catalog"
@@ -59,6 +60,9 @@ func At(dir string) (*Store, error) {
 	abs, err := filepath.Abs(dir)
 	if err != nil {
 		return nil, catalog.Errorf(catalog.BadConfig, "The store's path can't be resolved (%v); give --store an absolute path.", err)
+	}
+	if strings.Contains(abs, "?") { // DuckDB takes what follows for a URL's query
+		return nil, catalog.Errorf(catalog.BadConfig, "The store's path has a ?, under which DuckDB can't write; give --store another folder.")
 	}
 	if info, err := os.Stat(abs); err == nil && !info.IsDir() {
 		return nil, catalog.Errorf(catalog.BadConfig, "The store %s is a file; give --store a folder.", abs)

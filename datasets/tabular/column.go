@@ -45,6 +45,8 @@ type column struct {
 	// quotedEmpty counts "", and quotedValues means that other values were quoted too.
 	quotedEmpty  tally
 	quotedValues bool
+	// numberStrings counts the JSON strings that spell numbers.
+	numberStrings tally
 	// plainlyText means that no more evidence is needed.
 	plainlyText bool
 	// respelled means that DuckDB could not be trusted to read some value as written.
@@ -169,7 +171,10 @@ func (c *column) classify(v cell, at place) class {
 	switch {
 	case v.form == nested:
 		return lists
-	case (v.form != textual || c.forced.Numeric() || isNonFinite(v.text)) && !c.forced.Dated() && c.seeNumber(v, at.line):
+	case !c.forced.Dated() && c.seeNumber(v, at.line):
+		if v.form == textual && !isNonFinite(v.text) {
+			c.numberStrings.add(at)
+		}
 		return numbers
 	case c.readMoment(v.text) && c.seeMoment(at):
 		if c.moment.hasDate {

@@ -84,14 +84,18 @@ func (n *number) read(text []byte, mark byte, lenient bool) bool {
 		n.value = -n.value
 	}
 	n.plain = bytes.Equal(n.digits, text)
-	bracketed := text[0] == '(' && n.scale == 0 && !n.grouped && n.unit == "" // (1) is as likely a footnote
-	return lenient || !bracketed && (!plus || n.scale > 0 || n.whole < phoneDigits)
+	// (1) is as likely a footnote, and 1- a grade.
+	marked := (text[0] == '(' || text[len(text)-1] == '-') && n.scale == 0 && !n.grouped && n.unit == ""
+	return lenient || !marked && (!plus || n.scale > 0 || n.whole < phoneDigits)
 }
 
 // unwrap removes a sign, an accountant's brackets and a unit.
 func (n *number) unwrap(text []byte) (body []byte, negative, plus bool) {
 	if body = text; len(body) > 2 && body[0] == '(' && body[len(body)-1] == ')' {
 		body, negative = body[1:len(body)-1], true
+	}
+	if n := len(body); !negative && n > 1 && body[n-1] == '-' && isDigit(body[n-2]) { // as ledgers write it
+		body, negative = body[:n-1], true
 	}
 	for range 2 { // the sign may be on either side of the unit
 		if !negative && !plus {

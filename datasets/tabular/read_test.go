@@ -100,6 +100,7 @@ func TestValues(t *testing.T) {
 		{values: "12345678901234567.89", want: "decimal 12345678901234567.89"},
 		{values: "1|NaN", want: "float NaN"},
 		{values: "1,234.50|(2.00)", want: "decimal -2.00"},
+		{values: "1.50|45.00-", want: "decimal -45.00"},
 		{values: "1 234,5|−2,5", want: "decimal -2.5"},
 		{values: "1'234|12'345", want: "integer 12345"},
 		{values: "1.234.567|2.000", want: "integer 2000"},
@@ -149,6 +150,8 @@ func TestJSONLayouts(t *testing.T) {
 		"[{\"a\":1},\n{\"a\":2}\n":                           "cut short",
 		"[{\"a\":1},\n7]":                                    "line 2 holds a value that is not an object",
 		"{\"a\":1,\"a\":2}":                                  "same key twice",
+		"{\"a\":NaN}\r{\"a\":1.5}\r":                         "a 2",
+		"{\"a\":\"10\"}\n{\"a\":\"9\"}":                      "a 2 keptAsText",
 		"[]":                                                 "has no columns",
 	} {
 		table, err := read(t, datasets.JSON, text, datasets.Options{})

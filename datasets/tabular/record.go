@@ -17,7 +17,7 @@ const (
 	quoted
 	// numeric is a number by the file's own types, always with a decimal point.
 	numeric
-	// textual is a JSON string: it may spell a date, but never a number.
+	// textual is a JSON string: it may spell a date, but is a number only if --type says so.
 	textual
 	// nested is a JSON array.
 	nested

@@ -30,7 +30,7 @@ type setting struct {
 	decimalCommas bool
 	// quotesAll means that numbers are quoted, so a column of nothing but "" was left blank.
 	quotesAll bool
-	where         func(place) string
+	where     func(place) string
 }
 
 var textType = catalog.Type{Kind: catalog.String}
@@ -76,6 +76,8 @@ func (c *column) judge(in setting) verdict {
 	switch {
 	case c.quotedEmpty.count > 0 && !c.quotedValues: // a writer that quotes only text says that this is text
 		return inDoubt(c.typeFlag(kind), "has empty text, which is not null, on %s", in.where(c.quotedEmpty.first))
+	case c.numberStrings.count > 0:
+		return inDoubt(c.typeFlag(kind), "has numbers written as strings, the first on %s", in.where(c.numberStrings.first))
 	case main == numbers:
 		return c.judgeNumbers(in)
 	case main == dates:

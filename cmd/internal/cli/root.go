@@ -49,7 +49,7 @@ func Main(ctx context.Context) int {
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second Ctrl-C does not wait for the cleaning up
-	signal.Ignore(syscall.SIGPIPE)
+	ignoreWriteSignals()
 	return (&app{in: os.Stdin, out: screen(os.Stdout), err: screen(os.Stderr)}).run(engine.WithClient(ctx, "cli"), os.Args[1:])
 }
 

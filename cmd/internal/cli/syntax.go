@@ -150,7 +150,7 @@ var numbers = regexp.MustCompile(`^[-\d.,]+$`)
 func (s syntax) groups(flags []string) (groups []query.Group) {
 	for _, flag := range flags {
 		entries := []string{flag}
-		if _, how, what := s.parts(flag); !numbers.MatchString(how) && !s.known(what) {
+		if as, how, what := s.parts(flag); !numbers.MatchString(how) && (!s.known(what) || strings.Contains(as+how, ",")) {
 			entries = split(flag)
 		}
 		for _, entry := range entries {
@@ -178,7 +178,7 @@ var percentile = regexp.MustCompile(`^p(\d\d?)$`)
 func (s syntax) measures(flags []string) (measures []query.Measure) {
 	for _, flag := range flags {
 		entries := []string{flag}
-		if _, _, what := s.parts(flag); !s.known(what) {
+		if as, how, what := s.parts(flag); !s.known(what) || strings.Contains(as+how, ",") {
 			entries = split(flag)
 		}
 		for _, entry := range entries {

@@ -66,8 +66,9 @@ func (db *DB) confine(ctx context.Context, dirs ...string) error {
 }
 
 // Create attaches a new data file for a snapshot, to be filled at [sqlgen.Table].
+// It has no write-ahead log: a file that is not finished is thrown away.
 func (db *DB) Create(ctx context.Context, snapshotID, path string) error {
-	return db.Exec(ctx, fmt.Sprintf("ATTACH %s AS %s (TYPE duckdb, STORAGE_VERSION '%s')", sqlgen.Quote(path), sqlgen.Database(snapshotID), storageVersion))
+	return db.Exec(ctx, fmt.Sprintf("ATTACH %s AS %s (TYPE duckdb, STORAGE_VERSION '%s', RECOVERY_MODE no_wal_writes)", sqlgen.Quote(path), sqlgen.Database(snapshotID), storageVersion))
 }
 
 // Finish flushes a created file and detaches it. Closing alone would swallow a

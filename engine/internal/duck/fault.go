@@ -26,7 +26,7 @@ const (
 	Fatal
 )
 
-var writeFailure = regexp.MustCompile(`Could not (write|fsync|truncate)|No space left on device|File too large|Disk quota exceeded`)
+var writeFailure = regexp.MustCompile(`Failed to commit|Could not (write|fsync|truncate)|No space left on device|File too large|Disk quota exceeded`)
 
 // Classify says what kind of failure err is.
 func Classify(err error) Fault {

@@ -6,6 +6,7 @@ package export
 import (
 	"context"
 	"fmt"
+	"os"
 	"strings"
 	"time"
 
@@ -110,12 +111,13 @@ func (j Job) CSV(ctx context.Context, path string, raw bool) error {
 		}
 		columns, header = append(columns, value), append(header, catalog.Value{Kind: catalog.String, Text: column.Name})
 	}
-	ending := "\n"
+	// The header goes as a prefix, which needs a suffix: DuckDB's own would rename qty beside Qty.
+	names := result.AppendCSV(nil, header, raw)
 	if j.Page.Total == 0 {
-		ending = ""
+		return os.WriteFile(path, names, 0o666)
 	}
 	return j.run(ctx, j.flatValues(), j.progress(0, 1), func(from string) string {
 		return fmt.Sprintf("COPY (SELECT %s FROM %s) TO %s (FORMAT csv, USE_TMP_FILE false, COMPRESSION none, HEADER false, PREFIX %s, SUFFIX %s)",
-			strings.Join(columns, ", "), from, sqlgen.Quote(path), sqlgen.Quote(string(result.AppendCSV(nil, header, raw))), sqlgen.Quote(ending))
+			strings.Join(columns, ", "), from, sqlgen.Quote(path), sqlgen.Quote(string(names)), sqlgen.Quote("\n"))
 	})
 }
