@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"fmt"
 	"regexp"
 	"strings"
 	"testing"
@@ -100,4 +101,25 @@ func TestTimeoutLeavesTheEngineUsable(t *testing.T) {
 	f := newFixture(t).csv("orders", ordersCSV)
 	f.config("limits: {queryTimeout: 1ns}").refused(catalog.Timeout, "query", `{"entity":"orders"}`)
 	f.config("").ask("query", `{"entity":"orders"}`)
+}
+
+func TestLargeRequestsAreAnsweredOrRefusedButNeverHang(t *testing.T) {
+	f := newFixture(t).csv("orders", ordersCSV)
+	repeat := func(n int, format string) string {
+		items := make([]string, n)
+		for i := range items {
+			items[i] = fmt.Sprintf(format, i, i+1)
+		}
+		return strings.ReplaceAll(strings.Join(items, ","), `"x0"`, `"total"`)
+	}
+	compute := func(format string) string {
+		return `{"entity":"orders","filter":{"field":"x50","operator":"gt","value":0},"compute":[` + repeat(50, format) + `]}`
+	}
+	f.refused(catalog.LimitExceeded, "query", compute(`{"args":["x%[1]d","x%[1]d"],"as":"x%[2]d","op":"add"}`))
+	f.refused(catalog.LimitExceeded, "query", compute(`{"args":["x%d"],"as":"x%d","op":"max","per":["status"]}`))
+	f.ask("query", compute(`{"args":["total"],"as":"x%[2]d","op":"max","per":["status"]}`))
+	r := f.ask("query", `{"entity":"orders","filter":{"any":[`+repeat(200, `{"field":"status","operator":"in","values":["a%d","b%d"]}`)+`]}}`)
+	if len(r.Notices) != catalog.ListLimit || !strings.Contains(string(r.text), `"noticesCount":401`) || strings.Contains(string(r.text), `"message":""`) {
+		t.Errorf("got %s", r.text)
+	}
 }

@@ -16,16 +16,11 @@ import (
 
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/engine"
-	"github.com/candor/candor/engine/query"
 	"github.com/candor/candor/engine/result"
 )
 
-const (
-	// maxCalls bounds the calls in progress. Others wait their turn.
-	maxCalls = 16
-	// maxLine is well past the limit on a request, so that a request over the limit gets an answer.
-	maxLine = 32 * query.MaxBytes
-)
+// maxCalls bounds the calls in progress. Others wait their turn.
+const maxCalls = 16
 
 // Options configure a server.
 type Options struct {
@@ -48,11 +43,13 @@ type server struct {
 }
 
 // Serve answers one client until its input ends or ctx is cancelled. It writes nothing but JSON-RPC to out.
-func Serve(ctx context.Context, e *engine.Engine, in io.ReadCloser, out io.WriteCloser, opts Options) error {
-	return serve(ctx, e, &sdk.IOTransport{Reader: in, Writer: out, MaxLineLength: maxLine}, opts)
+func Serve(ctx context.Context, e *engine.Engine, in io.Reader, out io.Writer, opts Options) error {
+	return serve(ctx, e, newLines(in, out), opts)
 }
 
 func serve(ctx context.Context, e answerer, transport sdk.Transport, opts Options) error {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
 	s := &server{engine: e, life: ctx, slots: make(chan struct{}, maxCalls), log: cmp.Or(opts.Log, slog.New(slog.DiscardHandler))}
 	host := sdk.NewServer(&sdk.Implementation{Name: "candor", Title: "Candor", Version: opts.Version},
 		&sdk.ServerOptions{Instructions: instructions, Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}}})

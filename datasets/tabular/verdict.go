@@ -67,11 +67,11 @@ func (c *column) judge(in setting) verdict {
 		return verdict{typ: textType, emptyIsNull: in.quotesAll && c.seen() == 0}
 	}
 	if stop, misfits := c.firstOutside(main); misfits > 0 {
-		if main == booleans {
+		if nearly := misfits <= 2 || 4*misfits <= c.seen(); main == booleans || !nearly {
 			return verdict{typ: textType}
 		}
 		noun := map[class]string{numbers: "plain numbers", dates: "dates", clocks: "times"}[main]
-		return inDoubt("--null TEXT, or "+c.typeFlag(kind), "holds %s but for %s, the first on %s", noun, plural(misfits, "value"), in.where(stop))
+		return inDoubt(c.typeFlag("TYPE")+" or --null TEXT", "holds %s but for %s, the first on %s", noun, plural(misfits, "value"), in.where(stop))
 	}
 	switch {
 	case c.quotedEmpty.count > 0 && !c.quotedValues: // a writer that quotes only text says that this is text

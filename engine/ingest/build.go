@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -209,5 +210,8 @@ func (l *loader) measure(ctx context.Context, snap *catalog.Snapshot) error {
 
 // literalPath quotes a path for DuckDB, to which file names are patterns.
 func literalPath(path string) string {
+	if filepath.Separator != '\\' && strings.Contains(path, `\`) {
+		return sqlgen.Quote(path) // as a pattern it would name a folder and match nothing, so DuckDB takes it as it is
+	}
 	return sqlgen.Quote(strings.NewReplacer("[", "[[]", "*", "[*]", "?", "[?]").Replace(path))
 }

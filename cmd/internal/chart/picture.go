@@ -46,7 +46,8 @@ func (c *Chart) Picture(w io.Writer, format string, more []string) error {
 	if err := add(p); err != nil {
 		return err
 	}
-	footer := strings.Split(ansi.Wordwrap(strings.Join(slices.Concat(c.Caveats, more), "\n"), footerColumns, ""), "\n")
+	said := strings.Replace(strings.Join(slices.Concat(c.Caveats, more), "\n"), "* Unfinished", "○ Unfinished", 1)
+	footer := strings.Split(ansi.Wordwrap(said, footerColumns, ""), "\n")
 	below := lineHeight*vg.Length(len(footer)) + 2*margin
 	var canvas vg.CanvasWriterTo = vgsvg.New(pictureWidth, height+below)
 	if format == "png" {

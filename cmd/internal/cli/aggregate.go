@@ -93,9 +93,7 @@ func (a *app) chart(ctx context.Context, e *engine.Engine, f *pagedFlags, req qu
 		c.Draw(a.out)
 	} else {
 		var said strings.Builder
-		envelope := page.Envelope
-		envelope.NextPageToken = nil // a picture has no next page
-		render.Screen{Writer: &said}.Disclosure(&envelope, "group", f.label)
+		render.Screen{Writer: &said, Lasting: true}.Disclosure(&page.Envelope, "group", f.label)
 		if err := a.toOutput(f.output, func(to render.Screen) error {
 			return c.Picture(to, pictureFormat(f.output), strings.Split(strings.TrimSpace(said.String()), "\n"))
 		}); err != nil {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"io"
 	"maps"
 	"os"
 	"path/filepath"
@@ -26,10 +25,6 @@ var clients = map[string]string{
 	"gemini": "Add this to ~/.gemini/settings.json:", "cursor": "Add this to ~/.cursor/mcp.json:", "vscode": "Add this to .vscode/mcp.json:",
 }
 
-type unclosed struct{ io.Writer }
-
-func (unclosed) Close() error { return nil }
-
 func (a *app) mcp() *cobra.Command {
 	var client string
 	known := slices.Sorted(maps.Keys(clients))
@@ -43,7 +38,7 @@ func (a *app) mcp() *cobra.Command {
 				return err
 			}
 			if client == "" {
-				return mcp.Serve(ctx, e, a.in, unclosed{a.out}, mcp.Options{Version: candorVersion(), Log: a.log()})
+				return mcp.Serve(ctx, e, a.in, a.out, mcp.Options{Version: candorVersion(), Log: a.log()})
 			}
 			if clients[client] == "" {
 				return badUsage("There is no client %s; use one of the allowed names.", catalog.Quote(client)).Suggest(client, known)

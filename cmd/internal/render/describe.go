@@ -72,7 +72,7 @@ func values(f result.Field, rows int64) string {
 			top = append(top, Text(v.Value)+" "+share(v.Count, rows))
 		}
 	}
-	if f.Min != nil && !f.Min.IsNull() && (f.Type != catalog.String || top == nil) {
+	if f.Min != nil && !f.Min.IsNull() && (f.Type != catalog.String && *f.Distinct > 1 || top == nil) {
 		said = append(said, Text(*f.Min)+" to "+Text(*f.Max))
 	}
 	if f.NaNs > 0 {

@@ -19,7 +19,7 @@ var (
 		"describe_entity", "candor describe", "with isNull", "with 'FIELD is null'", "use isNull or isNotNull", "use 'FIELD is null' or 'FIELD is not null'",
 		"a value from didYouMean if one was meant", "the value as it is spelled", "check in conditions", "check", " in buckets short", " below short",
 		"; send ", "; give ", "report that there is", "there is", "report that none", "none", "report it as", "treat it as", "report the answer as", "treat the answer as",
-		"say so, or include", "to see them, include", "say that it is partial, and don't", "don't", "say that they are", "they are", "say that the answer assumes it, or have it declared", "if it is right, declare it",
+		"say so, or include", "include", "say that it is partial, and don't", "don't", "say that they are", "they are", "say that the answer assumes it, or have it declared", "if it is right, declare it",
 		"; leave it out, and say that it could not be used", "; leave it out, or use a --role that may see it", "the store's owner must ", "",
 	)
 )
@@ -55,9 +55,13 @@ func Age(f result.Freshness) string {
 
 // Freshness writes how old each snapshot is, and warns of any that is out of date.
 func (s Screen) Freshness(list []result.Freshness) {
-	basis := map[catalog.Basis]string{catalog.FileModified: ", by the file's time", catalog.Ingested: ", by its load time"}
+	basis := map[catalog.Basis]string{catalog.FileModified: ", its file's time", catalog.Ingested: ", its load time"}
 	for _, f := range list {
-		s.line(faint, "", fmt.Sprintf("%s: snapshot %s as of %s (%s%s)", f.Entity, f.SnapshotID, Stamp(f.SnapshotAt), Age(f), basis[f.Basis]))
+		age := " (" + Age(f) + ")"
+		if s.Lasting {
+			age = ""
+		}
+		s.line(faint, "", fmt.Sprintf("%s: snapshot %s as of %s%s%s", f.Entity, f.SnapshotID, Stamp(f.SnapshotAt), basis[f.Basis], age))
 		if f.DataFrom != nil {
 			s.line(faint, "", fmt.Sprintf("%s: data from %s through %s", f.Entity, Text(*f.DataFrom), Text(*f.DataThrough)))
 		}
@@ -148,7 +152,7 @@ func (s Screen) Disclosure(e *result.Envelope, noun string, label func(path stri
 	}
 	s.Withheld(e.Redacted)
 	s.Notices(e.Noticed, label)
-	if e.NextPageToken != nil {
+	if e.NextPageToken != nil && !s.Lasting {
 		if *e.TruncatedBy == result.ByResponseBytes {
 			s.Warn("The page was cut short by limits.maxResponseBytes.")
 		}

@@ -1,7 +1,6 @@
 package render
 
 import (
-	"encoding/json"
 	"maps"
 	"math"
 	"slices"
@@ -20,22 +19,11 @@ func Note(p *result.Page, row result.Row, name string) catalog.Value {
 	return catalog.Value{}
 }
 
-// members reads a json value that is an object of scalars.
-func members(v catalog.Value) map[string]string {
-	var raw map[string]json.RawMessage
-	_ = json.Unmarshal([]byte(v.Text), &raw) // null has none
-	texts := map[string]string{}
-	for name, value := range raw {
-		texts[name] = strings.Trim(string(value), `"`)
-	}
-	return texts
-}
-
 // Skipped returns the nulls that each measure of a row passed over.
 func Skipped(p *result.Page, row result.Row) map[string]int64 {
 	counts := map[string]int64{}
-	for name, text := range members(Note(p, row, result.SkippedNullsNote)) {
-		counts[name], _ = strconv.ParseInt(text, 10, 64)
+	for name, count := range cells(Note(p, row, result.SkippedNullsNote)) {
+		counts[name], _ = strconv.ParseInt(count.Text, 10, 64)
 	}
 	return counts
 }
@@ -68,18 +56,21 @@ func remarks(p *result.Page, row result.Row) string {
 	if said == nil && inPartialPeriod(p, row) {
 		said = append(said, "partial")
 	}
-	skipped, why := Skipped(p, row), members(Note(p, row, result.NullBecauseNote))
+	skipped, why := Skipped(p, row), cells(Note(p, row, result.NullBecauseNote))
 	for _, name := range slices.Sorted(maps.Keys(skipped)) {
 		said = append(said, Count(skipped[name], "null")+" skipped in "+name)
 	}
 	for _, name := range slices.Sorted(maps.Keys(why)) {
-		said = append(said, name+": "+reasons[result.Reason(why[name])])
+		said = append(said, name+": "+reasons[result.Reason(why[name].Text)])
 	}
 	return strings.Join(said, "; ")
 }
 
 // Tabulate lays a page out. If brief, floats that were worked out are rounded.
 func Tabulate(p *result.Page, brief bool) Table {
+	if p.Changes != nil {
+		return tabulateChanges(p)
+	}
 	t, grouped := Table{Rows: make([][]string, len(p.Rows))}, slices.Contains(p.Notes, result.RowsNote)
 	add := func(header string, kind catalog.Kind, cell func(result.Row) string) {
 		t.Headers, t.Numeric, t.Rigid = append(t.Headers, header), append(t.Numeric, kind.Numeric()), append(t.Rigid, kind.Dated())

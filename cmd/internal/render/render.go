@@ -21,6 +21,8 @@ type Screen struct {
 	// Width is 0 if it is not a terminal. Nothing is then cut or wrapped.
 	Width  int
 	Colour bool
+	// Lasting means that it will be read later, when ages and page tokens mean nothing.
+	Lasting bool
 }
 
 // Safe spells out the characters that would control a terminal or reorder its text.

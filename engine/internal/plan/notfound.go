@@ -22,21 +22,34 @@ const (
 // valuesNotFound reports the strings that a request tests for and that never occur.
 func (d *Disclosure) valuesNotFound() {
 	s := d.plan.selection
+	var tested []*operand
+	asked := map[*operand][]span{}
 	for _, at := range s.sites {
 		for _, c := range at.test.conditions() {
-			if cmp.Or(c.spec.Negates, c.spec.Name) != query.In && cmp.Or(c.spec.Negates, c.spec.Name) != query.Eq || c.other != nil || c.field.kind() != catalog.String {
+			if op := cmp.Or(c.spec.Negates, c.spec.Name); op != query.In && op != query.Eq || c.other != nil || c.field.kind() != catalog.String {
 				continue
 			}
 			if c.spec.Negates == "" && len(c.values) == 1 && d.Population.MatchedRows > 0 && s.filter.requires(c) {
 				continue // some row has just been found with it
 			}
-			missing, known := d.missing(c)
-			for i, value := range missing {
-				if i == 0 && known == nil {
-					known = d.resembling(c.field, missing[:min(len(missing), catalog.ListLimit)])
-				}
-				d.Notices = appendOnce(d.Notices, valueNotFound(at.rows.prefix+c.field.name, value, known))
+			if asked[c.field] == nil {
+				tested = append(tested, c.field)
 			}
+			asked[c.field] = append(asked[c.field], c.values...)
+		}
+	}
+	reported := 0
+	for _, o := range tested {
+		missing, known := d.missing(o, asked[o])
+		if shown := min(len(missing), catalog.ListLimit-reported); shown > 0 && known == nil {
+			known = d.resembling(o, missing[:shown])
+		}
+		for _, value := range missing {
+			n := result.Notice{Code: result.ValueNotFound} // past the limit it is only counted
+			if reported++; reported <= catalog.ListLimit {
+				n = valueNotFound(s.nameOf(o), value, known)
+			}
+			d.Notices = append(d.Notices, n)
 		}
 	}
 }
@@ -46,9 +59,9 @@ func (p *predicate) requires(c *condition) bool {
 	return p != nil && (p.condition == c || (!p.any || len(p.terms) == 1) && slices.ContainsFunc(p.terms, func(term *predicate) bool { return term.requires(c) }))
 }
 
-// missing returns a condition's values that never occur, and all that do if the profile lists them.
-func (d *Disclosure) missing(c *condition) (missing, all []string) {
-	o, found := c.field, map[string]bool{}
+// missing returns the values that never occur, and all that do if the profile lists them.
+func (d *Disclosure) missing(o *operand, asked []span) (missing, all []string) {
+	found := map[string]bool{}
 	complete := o.field != nil && o.field.Profile != nil && o.field.Profile.Complete()
 	if complete {
 		all = []string{}
@@ -56,17 +69,17 @@ func (d *Disclosure) missing(c *condition) (missing, all []string) {
 			all, found[top.Value] = append(all, top.Value), true
 		}
 	} else {
-		distinct := &Aggregate{Input: filtered(o.over(), d.plan.selection.among(o.expr, c.values))}
+		distinct := &Aggregate{Input: filtered(o.over(), d.plan.selection.among(o.expr, asked))}
 		values := distinct.group("value", o.expr)
 		statement := Select{From: distinct, Values: values}
-		if len(c.values) == 1 { // one row is proof enough
+		if len(asked) == 1 { // one row is proof enough
 			statement = Select{From: distinct.Input, Values: []Expr{o.expr}, Limit: 1}
 		}
 		for _, row := range d.rows(d.prober.Recall, statement) {
 			found[row[0].Text] = true
 		}
 	}
-	for _, value := range c.values {
+	for _, value := range asked {
 		if text := value.first.value.Text; !found[text] {
 			missing, found[text] = append(missing, text), true
 		}

@@ -51,8 +51,15 @@ func (b *binder) operation(in names, req *query.Derive, path string) (*operation
 			req.Args[i].Name = value.name
 		}
 	}
+	if derived(always, o.args...).weight > maxWeight {
+		return nil, catalog.Errorf(catalog.LimitExceeded, "Written out in full, this value would have more than %d parts; build it from fewer steps that repeat one another.", maxWeight).At(path)
+	}
 	return o, nil
 }
+
+// maxWeight bounds a value's size. DuckDB writes a value out in full to test it,
+// and can't be interrupted while it plans.
+const maxWeight = 500
 
 func (o *operation) at(i int) string { return index(o.path+".args", i) }
 

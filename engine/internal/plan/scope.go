@@ -21,6 +21,8 @@ type operand struct {
 	entity *catalog.Entity
 	// over returns all the rows in scope that have this value.
 	over func() Node
+	// weight counts the values that it is made of, each as often as it is used.
+	weight int
 	// links are the paths that it depends on.
 	links []*link
 
@@ -43,7 +45,12 @@ func (o *operand) kind() catalog.Kind { return o.expr.Type().Kind }
 func derived(expr Expr, from ...*operand) *operand {
 	o := &operand{expr: expr, digits: expr.Type().WholeDigits()}
 	for _, input := range from {
-		o.nullable, o.unsteady, o.links = o.nullable || input.nullable, o.unsteady || input.unsteady, append(o.links, input.links...)
+		o.nullable, o.unsteady, o.weight = o.nullable || input.nullable, o.unsteady || input.unsteady, o.weight+input.weight+1
+		for _, l := range input.links {
+			if !slices.Contains(o.links, l) {
+				o.links = append(o.links, l)
+			}
+		}
 	}
 	return o
 }

@@ -38,10 +38,13 @@ func (src Source) histograms(ctx context.Context, columns []measured, rows int64
 			continue
 		}
 		c.Histogram = make([]int64, bins)
+		if c.Type.Kind == catalog.Integer && most-least < 12 { // one step each, or months would seem uneven
+			c.Histogram, scale = make([]int64, int(most-least)+1), 1
+		}
 		if c.Complete() {
 			for _, f := range c.Top {
 				if at, ok := position(c.Type.Kind, f.Value); ok {
-					c.Histogram[min(int((at-least)*scale), bins-1)] += f.Count
+					c.Histogram[min(int((at-least)*scale), len(c.Histogram)-1)] += f.Count
 				}
 			}
 			continue
@@ -58,7 +61,8 @@ func (src Source) histograms(ctx context.Context, columns []measured, rows int64
 			return err
 		}
 		for row := range table.Rows() {
-			scanned[table.Int(row, 0)].Histogram[max(0, min(table.Int(row, 1), bins-1))] += table.Int(row, 2)
+			counts := scanned[table.Int(row, 0)].Histogram
+			counts[max(0, min(int(table.Int(row, 1)), len(counts)-1))] += table.Int(row, 2)
 		}
 		table.Release()
 		scanned = scanned[len(batch):]

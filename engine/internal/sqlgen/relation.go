@@ -11,7 +11,7 @@ import (
 
 // relation generates a node. It owns need, and may change it.
 func (g *generator) relation(node plan.Node, need columns) relation {
-	if g.steps++; g.steps > maxSteps {
+	if g.scans > maxScans {
 		return relation{}
 	}
 	switch n := node.(type) {
@@ -34,6 +34,7 @@ func (g *generator) relation(node plan.Node, need columns) relation {
 }
 
 func (g *generator) scan(n *plan.Scan, need columns) relation {
+	g.scans++
 	values := []string{}
 	for _, c := range g.inOrder(need) {
 		source := "rowid"

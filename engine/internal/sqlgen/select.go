@@ -20,16 +20,16 @@ type Statement struct {
 	Params []string
 }
 
-// maxSteps bounds the size of a statement, which can double with each computed
+// maxScans bounds the size of a statement, which can double with each computed
 // field that aggregates over the ones before it.
-const maxSteps = 2000
+const maxScans = 256
 
 // Select generates a statement that reads only the columns, and makes only the
 // joins, that its values need.
 func Select(s plan.Select) (Statement, error) {
 	g := &generator{numbers: map[*plan.Column]int{}, positions: map[string]int{}, repeatable: s.Repeatable}
 	sql := g.statement(s)
-	if g.steps > maxSteps {
+	if g.scans > maxScans {
 		return Statement{}, catalog.Errorf(catalog.LimitExceeded, "The request is too complex; use fewer computed fields that build on one another.")
 	}
 	return Statement{SQL: sql, Params: g.params}, nil
@@ -99,7 +99,7 @@ type generator struct {
 	numbers    map[*plan.Column]int
 	params     []string
 	positions  map[string]int
-	steps      int
+	scans      int
 	repeatable bool
 }
 
