@@ -124,7 +124,6 @@ func (s shell) config(text string) {
 type server struct {
 	t *testing.T
 	*sdk.ClientSession
-	process *exec.Cmd
 }
 
 func (s shell) serve(args ...string) server {
@@ -133,18 +132,22 @@ func (s shell) serve(args ...string) server {
 	session, err := sdk.NewClient(&sdk.Implementation{Name: "test"}, nil).Connect(s.t.Context(), &sdk.CommandTransport{Command: cmd}, nil)
 	check(s.t, err)
 	s.t.Cleanup(func() { check(s.t, session.Close()) })
-	return server{s.t, session, cmd}
+	return server{s.t, session}
+}
+
+func (s server) text(tool, request string) string {
+	answer, err := s.CallTool(s.t.Context(), &sdk.CallToolParams{Name: tool, Arguments: json.RawMessage(request)})
+	if err != nil {
+		return err.Error()
+	}
+	text, _ := answer.Content[0].(*sdk.TextContent)
+	return text.Text
 }
 
 func (s server) call(tool, request string) (r reply) {
 	s.t.Helper()
-	answer, err := s.CallTool(s.t.Context(), &sdk.CallToolParams{Name: tool, Arguments: json.RawMessage(request)})
-	if err == nil {
-		text, _ := answer.Content[0].(*sdk.TextContent)
-		err = json.Unmarshal([]byte(text.Text), &r)
-	}
-	if err != nil {
-		s.t.Errorf("%s %s: %v", tool, request, err)
+	if text := s.text(tool, request); json.Unmarshal([]byte(text), &r) != nil {
+		s.t.Errorf("%s %s: %s", tool, request, text)
 	}
 	return r
 }
