@@ -23,10 +23,14 @@ var (
 const casesPerStore = 50
 
 func TestTheEngineAgreesWithANaiveEvaluator(t *testing.T) {
+	seeds := []uint64{1023, 1107, 1183} // these fail with DuckDB's common_subplan optimizer on
 	for store := range uint64(*cases / casesPerStore) {
-		t.Run(fmt.Sprint(*seed+store), func(t *testing.T) {
+		seeds = append(seeds, *seed+store)
+	}
+	for _, seed := range seeds {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
-			g := &generator{Rand: rand.New(rand.NewPCG(*seed+store, 3))}
+			g := &generator{Rand: rand.New(rand.NewPCG(seed, 3))}
 			f, tables := newFixture(t).config(fmt.Sprintf(randomConfig, "")), map[string][][]*string{"t": g.table("t"), "u": g.table("u")}
 			f.loadRows("t", tables["t"])
 			f.loadRows("u", tables["u"])
@@ -50,14 +54,20 @@ func TestTheEngineAgreesWithANaiveEvaluator(t *testing.T) {
 // agrees returns 1 if there was an answer to compare.
 func (f *fixture) agrees(n *naive, tool string, req any, want []*record) int {
 	request := string(must(result.Encode(req))(f.t))
-	if failure := f.try(tool, request).Error; failure != nil {
+	first := f.try(tool, request)
+	if failure := first.Error; failure != nil {
 		if !n.tooLarge || failure.Code != catalog.LimitExceeded {
 			f.t.Errorf("%s: %v", request, failure)
 		}
 		return 0
 	}
 	var got []json.RawMessage
-	for _, page := range pages(f.t, func(token string) reply { return f.ask(tool, with(request, "pageToken", token)) }, itemCount) {
+	for _, page := range pages(f.t, func(token string) reply {
+		if token == "" {
+			return first
+		}
+		return f.ask(tool, with(request, "pageToken", token))
+	}, itemCount) {
 		got = append(got, page.Items...)
 	}
 	if len(got) != len(want) {

@@ -57,6 +57,9 @@ func (n *naive) statistic(m query.Measure, sorted []any) any {
 	case "avg":
 		return asFloat(n.sum(sorted)) / count
 	case "stddev":
+		if order(asFloat(sorted[0]), asFloat(sorted[len(sorted)-1])) == 0 && finite(sorted[0]) {
+			return 0.0 // even if the mean rounds
+		}
 		mean, squares := asFloat(n.sum(sorted))/count, 0.0
 		for _, v := range sorted {
 			squares += math.Pow(asFloat(v)-mean, 2)

@@ -44,6 +44,9 @@ func (c *call) page(ctx context.Context, l *listing) (*result.Page, error) {
 		return nil, err
 	}
 	total, available := page.Total, min(rows.Len, l.size)
+	if available == 0 && c.token.Offset < total { // its token would lead nowhere
+		return nil, fmt.Errorf("the result ends at %d of %d", c.token.Offset, total)
+	}
 	page.Paging = pager.Widest(total)
 	if err := pager.Fill(page, c.view.Limits().MaxResponseBytes, available, func(i int) result.Row { return item(rows.At(i)) }); err != nil {
 		return nil, err

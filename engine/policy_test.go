@@ -129,7 +129,7 @@ func TestAPolicyEditAppliesAtOnce(t *testing.T) {
 func TestPolicyFailsClosed(t *testing.T) {
 	f := newFixture(t).csv("people", peopleCSV)
 	for config, code := range map[string]catalog.Code{
-		"entities: {people: {fields: {nmae: {sensitivity: secret}}}}":                         catalog.BadConfig,
+		"entities: {people: {fields: {nam: {sensitivity: secret}}}}":                          catalog.BadConfig,
 		"entities: {people: {fields: {name: {sensitivity: private}}}}":                        catalog.BadConfig,
 		"roles: {default: {rowFilters: {people: }}}":                                          catalog.BadConfig,
 		"roles: {default: {rowFilters: {people: {all: []}}}}":                                 catalog.BadConfig,

@@ -54,7 +54,7 @@ func connect(t *testing.T, e answerer, version string) *sdk.ClientSession {
 	check(t, err)
 	t.Cleanup(func() {
 		check(t, session.Close())
-		<-done
+		check(t, <-done)
 	})
 	return session
 }

@@ -100,7 +100,7 @@ func findTop(sample []*record, headed bool) (top int, unsure bool) {
 		}
 		return first, false
 	}
-	if slices.ContainsFunc(sample[top].cells, isDatum) && !(apart && headsData(sample[top:])) {
+	if slices.ContainsFunc(sample[top].cells, isDatum) && (!apart || !headsData(sample[top:])) {
 		if !apart && len(sample[top-1].cells) >= used {
 			return top - 1, false // a header with few names
 		}

@@ -38,19 +38,13 @@ func (c *column) seeKnownNumber(text []byte, line int) bool {
 	if whole == 0 || whole > point.whole || whole > 1 && text[0] == '0' {
 		return false
 	}
-	if whole < len(text) {
-		if point.scale == 0 || comma.misfit == 0 || text[len(text)-1] == '0' && !point.padded {
-			return false
-		}
-		unit := math.Pow10(point.scale)
-		if point.fraction == 0 && units%int64(unit) != 0 {
-			return false
-		}
-		value /= unit
-	} else if whole > comma.whole && comma.misfit == 0 {
-		return false
-	} else {
+	switch unit := math.Pow10(point.scale); {
+	case whole == len(text) && (whole <= comma.whole || comma.misfit > 0):
 		comma.sum, comma.last, comma.lastLine = comma.sum+value, value, line
+	case whole == len(text), point.scale == 0, comma.misfit == 0, text[len(text)-1] == '0' && !point.padded, point.fraction == 0 && units%int64(unit) != 0:
+		return false
+	default:
+		value /= unit
 	}
 	point.sum, point.last, point.lastLine = point.sum+value, value, line
 	c.classes[numbers].count++

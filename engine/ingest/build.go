@@ -75,7 +75,7 @@ func (l *loader) stage(ctx context.Context, j *job, snap *catalog.Snapshot) erro
 	if err := t.apply(j.Options); err != nil {
 		return err
 	}
-	snap.Fields, snap.Notices = t.fields, append(t.notices, j.passedOver()...)
+	snap.Fields, snap.Notices = t.fields, slices.Concat(t.notices, j.passedOver())
 	var path string
 	if snap.ID, path, err = l.scratch.Stage(); err != nil {
 		return err

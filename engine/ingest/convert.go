@@ -137,12 +137,14 @@ func (v value) as(to catalog.Type) (sql, changes string) {
 	cast := fmt.Sprintf("TRY_CAST(%s AS %s)", v.sql, sqlgen.Type(to))
 	if v.typ.Kind == catalog.String { // any spelling will do, but rounding won't
 		changes = fmt.Sprintf("%s IS NOT NULL AND %s IS NULL", v.sql, cast)
-		if to.Kind.Exact() {
+		switch to.Kind {
+		case catalog.Integer, catalog.Decimal:
 			changes += fmt.Sprintf(" OR TRY_CAST(%s AS DOUBLE) <> %s::VARCHAR::DOUBLE", v.sql, cast)
-		} else if to.Kind == catalog.Date {
+		case catalog.Date:
 			changes += fmt.Sprintf(" OR TRY_CAST(%s AS TIMESTAMP) <> %s", v.sql, cast)
-		} else if to.Kind == catalog.TimestampTZ {
+		case catalog.TimestampTZ:
 			cast = fmt.Sprintf("TRY_CAST(%s AS TIMESTAMPTZ)::TIMESTAMP", v.sql)
+		default:
 		}
 		return cast, changes
 	}

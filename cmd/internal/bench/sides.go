@@ -104,7 +104,7 @@ func (r reply) page() page {
 var tokenKey = regexp.MustCompile(`"nextPageToken":"([\w-]+)"`)
 
 func (r reply) token() string {
-	return string(tokenKey.FindSubmatch(r[bytes.Index(r, []byte(`"nextPageToken":"`)):])[1])
+	return string(tokenKey.FindSubmatch(r)[1])
 }
 
 func (s *server) stop() (peak int64) {

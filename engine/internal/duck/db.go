@@ -21,6 +21,10 @@ import (
 // which makes a sorted page several times faster, at no cost in size.
 const storageVersion = "v1.2.0"
 
+// distrusted turns off an optimizer that, in DuckDB 2.0, confuses two scans of one
+// table in a self-join that occurs twice, and so gives wrong answers.
+const distrusted = "SET GLOBAL disabled_optimizers = 'common_subplan'; "
+
 // idleConnections is how many connections stay open between statements.
 const idleConnections = 8
 
@@ -47,7 +51,7 @@ func Open(ctx context.Context, s Settings) (*DB, error) {
 	}
 	db := &DB{pool: sql.OpenDB(connector)}
 	db.pool.SetMaxIdleConns(idleConnections)
-	err = db.Exec(ctx, fmt.Sprintf("SET GLOBAL TimeZone = 'UTC'; SET GLOBAL Calendar = 'gregorian'; SET GLOBAL temp_directory = %s; SET GLOBAL memory_limit = '%dB'",
+	err = db.Exec(ctx, fmt.Sprintf(distrusted+"SET GLOBAL TimeZone = 'UTC'; SET GLOBAL Calendar = 'gregorian'; SET GLOBAL temp_directory = %s; SET GLOBAL memory_limit = '%dB'",
 		sqlgen.Quote(filepath.Join(s.Scratch, "spill")), s.Memory))
 	if err != nil {
 		return nil, errors.Join(err, db.Close())

@@ -103,7 +103,7 @@ func (j Job) CSV(ctx context.Context, path string, raw bool) error {
 		value := fmt.Sprint("v", i)
 		switch kind := column.Expr.Type().Kind; {
 		case kind == catalog.String && !raw:
-			value = fmt.Sprintf("CASE WHEN ascii(%s) IN (%s) THEN '''' || %[1]s ELSE %[1]s END", value, strings.Trim(strings.ReplaceAll(fmt.Sprint([]byte(result.FormulaStarts)), " ", ", "), "[]"))
+			value = escaped(value)
 		case kind == catalog.TimestampTZ && j.Zone != time.UTC:
 			value = sqlgen.InZone(value, j.Zone.String())
 		case kind == catalog.Binary || kind == catalog.Float || kind == catalog.Timestamp || kind == catalog.TimestampTZ:
@@ -120,4 +120,13 @@ func (j Job) CSV(ctx context.Context, path string, raw bool) error {
 		return fmt.Sprintf("COPY (SELECT %s FROM %s) TO %s (FORMAT csv, USE_TMP_FILE false, COMPRESSION none, HEADER false, PREFIX %s, SUFFIX %s)",
 			strings.Join(columns, ", "), from, sqlgen.Quote(path), sqlgen.Quote(string(names)), sqlgen.Quote("\n"))
 	})
+}
+
+// escaped does to text what [result.AppendCSV] does.
+func escaped(value string) string {
+	var tests []string
+	for _, start := range result.FormulaStarts {
+		tests = append(tests, fmt.Sprintf("starts_with(%s, chr(%d))", value, start))
+	}
+	return fmt.Sprintf("CASE WHEN %s THEN '''' || %s ELSE %[2]s END", strings.Join(tests, " OR "), value)
 }

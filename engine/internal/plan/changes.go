@@ -66,11 +66,12 @@ func Changes(view *catalog.View, from, to *catalog.Entity, req query.Changes, kn
 	if err := c.choose(req); err != nil {
 		return nil, err
 	}
-	if len(c.keys) > 0 {
+	switch {
+	case len(c.keys) > 0:
 		c.byKey()
-	} else if slices.Equal(req.Change, query.Words{changed}) {
+	case slices.Equal(req.Change, query.Words{changed}):
 		return nil, catalog.Errorf(catalog.InvalidRequest, "Without a key no row can be told to have changed; give key, or ask for added and removed.").At("change")
-	} else {
+	default:
 		c.byRow()
 	}
 	c.Input = b.input()

@@ -152,7 +152,7 @@ func (s *scope) resolve(name, path string) (*operand, error) {
 	if err != nil {
 		failure := *catalog.AsError(err)
 		if failure.Code == catalog.UnknownField && failure.Allowed == nil {
-			failure.Suggest(name, append(s.definedNames(), s.choices(nil)...))
+			failure.Allowed = catalog.Nearest(name, append(s.definedNames(), s.choices(nil)...))
 		}
 		return nil, failure.At(path)
 	}

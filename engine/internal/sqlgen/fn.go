@@ -1,6 +1,7 @@
 package sqlgen
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/candor/candor/catalog"
@@ -98,7 +99,7 @@ func apply(fn plan.Fn, of catalog.Type, args []string) string {
 		}
 		return "CAST(" + sql + " END AS " + Type(of) + ")"
 	default:
-		padded := append(args[:len(args):len(args)], "", "")
+		padded := slices.Concat(args, []string{"", ""})
 		return strings.NewReplacer("{0}", padded[0], "{1}", padded[1], "{*}", strings.Join(args, ", "), "{type}", Type(of)).Replace(spellings[fn])
 	}
 }

@@ -97,11 +97,12 @@ func (g *generator) join(n *plan.Join, need columns) relation {
 		right = subquery(right.selecting(rightNames))
 	}
 	kind := "\nLEFT JOIN "
-	if n.Total {
+	switch {
+	case n.Total:
 		kind = "\nJOIN "
-	} else if n.Semi {
+	case n.Semi:
 		kind = "\nSEMI JOIN "
-	} else if n.Full {
+	case n.Full:
 		kind, left = "\nFULL JOIN ", subquery(left.selecting(leftNames))
 	}
 	left.from += kind + right.from + " ON " + on
