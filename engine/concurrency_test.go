@@ -62,3 +62,9 @@ func TestPagesByASumOfFloatsCoverEveryGroupOnce(t *testing.T) {
 		}
 	}
 }
+
+func TestAQueryThatCannotFitIsRefused(t *testing.T) {
+	f := newFixture(t).parquet("t", "SELECT i AS n FROM range(4000000) AS r(i)").config("limits: {memory: 16MB}")
+	f.refused(catalog.LimitExceeded, "aggregate", `{"entity":"t","groupBy":[{"field":"n"}],"measures":[{"function":"median","field":"n"}]}`)
+	f.ask("query", `{"entity":"t"}`)
+}

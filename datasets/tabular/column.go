@@ -52,7 +52,7 @@ type column struct {
 	// respelled means that DuckDB could not be trusted to read some value as written.
 	respelled bool
 	// padded means that some unquoted value had spaces around it, and spaced that
-	// some value was quoted for no reason but to keep such spaces.
+	// trimming would misread one: it was only spaces, or was quoted only to keep them.
 	padded, spaced bool
 	// native means that some number was one by the file's own types.
 	native bool
@@ -129,7 +129,7 @@ func (t *tally) add(at place) {
 }
 
 func (c *column) seeSpacing(v cell, separator byte) {
-	c.padded = c.padded || v.padded
+	c.padded, c.spaced = c.padded || v.padded, c.spaced || v.padded && len(v.text) == 0
 	if v.form == quoted && len(bytes.Trim(v.text, " \t")) < len(v.text) && bytes.IndexByte(v.text, separator) < 0 {
 		c.spaced = c.spaced || !bytes.ContainsAny(v.text, "\"\r\n")
 	}

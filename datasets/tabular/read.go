@@ -37,8 +37,8 @@ type Column struct {
 	Type catalog.Type
 	// Position is its place on a line.
 	Position int
-	// Padded means that a value is to be trimmed of spaces and tabs, unless it is
-	// empty or holds something that needs quoting, and is null if that leaves nothing.
+	// Padded means that a value is to be trimmed of spaces and tabs, unless it
+	// holds something that needs quoting.
 	Padded bool
 	// Nulls are further spellings of null.
 	Nulls []string

@@ -51,7 +51,7 @@ func trimmed(value string, separator byte) string {
 	test := func(fn, chars string) string {
 		return strings.ReplaceAll(joined([]byte(chars), func(c byte) string { return fmt.Sprintf("%s(%s,chr(%d))", fn, value, c) }), ", ", " OR ")
 	}
-	return fmt.Sprintf("CASE WHEN NOT (%s OR %s) THEN %s WHEN %s THEN %[3]s ELSE nullif(trim(%[3]s, ' ' || chr(9)), '') END",
+	return fmt.Sprintf("CASE WHEN NOT (%s OR %s) THEN %s WHEN %s THEN %[3]s ELSE trim(%[3]s, ' ' || chr(9)) END",
 		test("starts_with", " \t"), test("ends_with", " \t"), value, test("contains", string(separator)+"\"\r\n"))
 }
 

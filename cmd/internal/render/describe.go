@@ -109,7 +109,7 @@ func (s Screen) About(d *result.Description) {
 		}
 		s.Line("Relationship %s: to %s %s, on %s (%s)", r.Name, map[string]string{"toOne": "one of", "toMany": "many"}[r.Kind], r.To, strings.Join(keys, ", "), r.Origin)
 	}
-	s.Freshness(d.Freshness)
+	s.Freshness(d.Freshness, d.Notices)
 	if d.SnapshotCount > 1 {
 		s.line(faint, "", fmt.Sprintf("%s are kept; candor snapshots lists them", Count(int64(d.SnapshotCount), "snapshot")))
 	}

@@ -3,6 +3,7 @@ package render
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -53,10 +54,10 @@ func Age(f result.Freshness) string {
 	}
 }
 
-// Freshness writes how old each snapshot is, and warns of any that is out of date.
-func (s Screen) Freshness(list []result.Freshness) {
+// Freshness writes how old each snapshot is, and warns of any current one that is out of date.
+func (s Screen) Freshness(list []result.Freshness, notices []result.Notice) {
 	basis := map[catalog.Basis]string{catalog.FileModified: ", its file's time", catalog.Ingested: ", its load time"}
-	for _, f := range list {
+	for i, f := range list {
 		age := " (" + Age(f) + ")"
 		if s.Lasting {
 			age = ""
@@ -65,7 +66,11 @@ func (s Screen) Freshness(list []result.Freshness) {
 		if f.DataFrom != nil {
 			s.line(faint, "", fmt.Sprintf("%s: data from %s through %s", f.Entity, Text(*f.DataFrom), Text(*f.DataThrough)))
 		}
-		s.OutOfDate(f)
+		superseded := i > 0 && f.Entity == list[0].Entity ||
+			slices.ContainsFunc(notices, func(n result.Notice) bool { return n.Code == result.NewerSnapshot && n.Entity == f.Entity })
+		if !superseded {
+			s.OutOfDate(f)
+		}
 	}
 }
 
@@ -141,7 +146,7 @@ func (s Screen) Disclosure(e *result.Envelope, noun string, label func(path stri
 		shown += fmt.Sprintf(", from all %s in %s", Count(p.EntityRows, "row"), e.Entity)
 	}
 	s.Heading("%s", shown)
-	s.Freshness(e.Freshness)
+	s.Freshness(e.Freshness, e.Notices)
 	for _, c := range e.Coverage {
 		if f := e.Freshness[0]; f.DataFrom == nil || *f.DataFrom != c.Min || *f.DataThrough != c.Max {
 			s.line(faint, "", fmt.Sprintf("%s runs from %s through %s", c.Field, Text(c.Min), Text(c.Max)))

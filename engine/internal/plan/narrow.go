@@ -23,7 +23,7 @@ func narrow(node Node, keep Expr) Node {
 			join := *n
 			join.Left = rewrite(n.Left)
 			if a, ok := n.Right.(*Aggregate); ok && len(n.Lookup) > 0 && !uses(test(And, n.Lookup...), late) {
-				join.Right = a.within(filtered(node, early), n.Lookup)
+				join.Right = a.within(filtered(node, early), n)
 			}
 			return &join
 		default:
@@ -34,14 +34,14 @@ func narrow(node Node, keep Expr) Node {
 }
 
 // within returns the aggregate with only the groups that some rows look up.
-func (n *Aggregate) within(rows Node, lookup []Expr) *Aggregate {
+func (n *Aggregate) within(rows Node, lookup *Join) *Aggregate {
 	// The rows may be the aggregate's own, so their values need columns of their own.
-	wanted, own := &Aggregate{Input: rows}, make([]Expr, len(n.Groups))
-	for i, group := range n.Groups {
-		own[i] = group.Expr
+	wanted, tests := &Aggregate{Input: rows}, conjuncts(lookup.On)
+	for i, key := range wanted.group("wanted", lookup.Lookup...) {
+		pairing, _ := tests[i].(*Call) // Equal or Same
+		tests[i] = test(pairing.Fn, n.Groups[i].Expr, key)
 	}
-	semi := &Join{Left: n.Input, Right: wanted, On: pairwise(Same, own, wanted.group("wanted", lookup...)), Semi: true}
-	return &Aggregate{Input: semi, Groups: n.Groups, Measures: n.Measures}
+	return &Aggregate{Input: &Join{Left: n.Input, Right: wanted, On: allOf(tests...), Semi: true}, Groups: n.Groups, Measures: n.Measures}
 }
 
 func conjuncts(e Expr) (all []Expr) {
