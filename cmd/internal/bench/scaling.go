@@ -19,18 +19,19 @@ type cost struct {
 
 // scaling compares Candor with itself on ten times as much.
 func (b *bench) scaling() {
-	fmt.Print("| Work | At 1× | At 10× | Ratio | Target | Peak memory at 10× |\n|---|--:|--:|--:|--:|--:|\n")
+	fmt.Print("| Work | At 1× | At 10× | Ratio | Peak memory at 10× |\n|---|--:|--:|--:|--:|\n")
 	small, large := b.atScale(1), b.atScale(10)
 	for i, work := range []string{"Parquet ingest of lineitem", "Sorted page", "Grouped query", "Export to Parquet"} {
 		compare(work, small[i], large[i])
 	}
 	small, large = b.withCatalog(100, 200), b.withCatalog(1000, 2000)
-	compare("Every page of list_entities, 100 and 1,000 entities", small[0], large[0])
-	compare("Every page of describe_entity, 200 and 2,000 fields", small[1], large[1])
+	for i, work := range []string{"list_entities on 100 and 1,000 entities", "… following every page", "describe_entity on 200 and 2,000 fields", "… following every page"} {
+		compare(work, small[i], large[i])
+	}
 }
 
 func compare(work string, small, large cost) {
-	fmt.Printf("| %s | %s | %s | %.3g | 12 | %s |\n", work, brief(small.time), brief(large.time), float64(large.time)/float64(small.time), megabytes(large.peak))
+	fmt.Printf("| %s | %s | %s | %.3g | %s |\n", work, brief(small.time), brief(large.time), float64(large.time)/float64(small.time), megabytes(large.peak))
 }
 
 func (b *bench) atScale(factor int) (costs []cost) {
@@ -81,12 +82,13 @@ func (b *bench) withCatalog(entities, fields int) (costs []cost) {
 	b.run(dir, args...)
 	for _, c := range [][2]string{{"list_entities", ""}, {"describe_entity", `"entity":"e0",`}} {
 		s := b.serve(dir)
-		times := race(*runs, func() {}, func(int) {
+		times := race(*runs, func() {}, func(int) { s.call(c[0], "{"+c[1]+`"pageToken":""}`) }, func(int) {
 			for r := s.call(c[0], "{"+c[1]+`"pageToken":""}`); tokenKey.Match(r); {
 				r = s.call(c[0], "{"+c[1]+`"pageToken":"`+r.token()+`"}`)
 			}
 		})
-		costs = append(costs, cost{times[0], s.stop()})
+		peak := s.stop()
+		costs = append(costs, cost{times[0], peak}, cost{times[1], peak})
 	}
 	return costs
 }
