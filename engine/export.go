@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -33,7 +34,12 @@ func (e *Engine) Export(ctx context.Context, req query.Paged, to Export) (*resul
 	if q.unlimited = true; q.pageToken != "" {
 		return nil, catalog.Errorf(catalog.InvalidRequest, "A whole result has no pages; leave out pageToken.").At("pageToken")
 	}
-	return answer(ctx, e, q, func(ctx context.Context, c *call) (*result.Envelope, error) {
+	// The receiver's own failure, such as a closed pipe, is no failure of the call.
+	var refused error
+	if each := to.Each; each != nil {
+		to.Each = func(page *result.Page) error { refused = each(page); return refused }
+	}
+	envelope, err := answer(ctx, e, q, func(ctx context.Context, c *call) (*result.Envelope, error) {
 		l, err := c.prepare(ctx, req)
 		if err != nil {
 			return nil, err
@@ -61,8 +67,12 @@ func (e *Engine) Export(ctx context.Context, req query.Paged, to Export) (*resul
 		if l.plan != nil {
 			job.Flat, job.Zone = l.plan.Flat(), l.plan.Zone()
 		}
-		return &page.Envelope, c.deliver(ctx, l, job, to)
+		if err := c.deliver(ctx, l, job, to); err != nil && refused == nil {
+			return nil, err
+		}
+		return &page.Envelope, nil
 	})
+	return envelope, cmp.Or(refused, err)
 }
 
 // rowsForEnvelope is 0 if the envelope needs no row of the result.

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -101,5 +102,21 @@ func TestASourceThatChangesWhileItIsReadIsRefused(t *testing.T) {
 	}})
 	if err == nil || !strings.Contains(err.Error(), "changed while it was being read") || s.ask("list").Total != 0 {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestAClosedPipeEndsAnExportQuietly(t *testing.T) {
+	s := newShell(t)
+	s.write("t.csv", "n\n1\n")
+	s.ask("ingest", "t.csv")
+	for _, format := range []string{"csv", "jsonl", "parquet"} {
+		r, w, err := os.Pipe()
+		check(t, errors.Join(err, r.Close()))
+		var said strings.Builder
+		cmd := s.command("candor", "query", "t", "--all", "--format", format)
+		cmd.Stdout, cmd.Stderr = w, &said
+		if err := errors.Join(cmd.Run(), w.Close()); err != nil || said.Len() > 0 {
+			t.Errorf("%s: %v: %s", format, err, &said)
+		}
 	}
 }

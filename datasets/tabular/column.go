@@ -77,7 +77,7 @@ type style struct {
 	padded, trimmed                  bool
 	floating, codeLike, long, untidy bool
 	unit                             string
-	mixedUnits                       bool
+	mixedUnits, oddSigns             bool
 	// sum and last are for recognizing a row of totals.
 	sum, last float64
 	lastLine  int
@@ -226,7 +226,7 @@ func (s *style) add(n *number, line int) {
 		s.unit = n.unit
 	}
 	s.sum, s.last, s.lastLine = s.sum+n.value, n.value, line
-	s.grouped = s.grouped || n.grouped
+	s.grouped, s.oddSigns = s.grouped || n.grouped, s.oddSigns || n.oddSign
 	if n.scale > 0 {
 		s.trimmed = s.trimmed || s.marked && n.scale != s.scale
 		s.marked, s.padded = true, s.padded || n.digits[len(n.digits)-1] == '0'

@@ -42,6 +42,8 @@ type number struct {
 	plain, grouped, exponent, special bool
 	// codeLike marks an exponent with no point or sign, as in 7E1.
 	codeLike bool
+	// oddSign marks a negative written as (1) or 1-, which may as well be a footnote or a grade.
+	oddSign bool
 }
 
 // phoneDigits is how many digits after a plus make a telephone number.
@@ -84,9 +86,8 @@ func (n *number) read(text []byte, mark byte, lenient bool) bool {
 		n.value = -n.value
 	}
 	n.plain = bytes.Equal(n.digits, text)
-	// (1) is as likely a footnote, and 1- a grade.
-	marked := (text[0] == '(' || text[len(text)-1] == '-') && n.scale == 0 && !n.grouped && n.unit == ""
-	return lenient || !marked && (!plus || n.scale > 0 || n.whole < phoneDigits)
+	n.oddSign = text[0] == '(' || text[len(text)-1] == '-'
+	return lenient || !plus || n.scale > 0 || n.whole < phoneDigits
 }
 
 // unwrap removes a sign, an accountant's brackets and a unit.

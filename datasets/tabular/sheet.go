@@ -107,8 +107,9 @@ func lastRow(book *excelize.File, name string, most int) (last int, err error) {
 
 var (
 	// literals are the parts of a number format that stand for themselves.
-	literals = regexp.MustCompile(`"[^"]*"|\\.|[_*].|\[[^\]hms][^\]]*\]|\[magenta\]|general|am/pm`)
-	zeros    = regexp.MustCompile(`^00+$`)
+	literals       = regexp.MustCompile(`"[^"]*"|\\.|[_*].|\[[^\]hms][^\]]*\]|\[magenta\]|general|am/pm`)
+	maybeThousands = regexp.MustCompile(`^-?\d{1,3}\.\d{3}$`)
+	zeros          = regexp.MustCompile(`^00+$`)
 )
 
 // tagFor returns the number format that stands in for a style's, or "" to keep it.
@@ -195,6 +196,8 @@ func (s *sheet) cell(raw, shown string) cell {
 		return cell{text: []byte(strings.TrimSuffix(clock, ".000"))}
 	case tag == dateTag || tag == clockTag:
 		return cell{text: []byte(s.date(serial))}
+	case maybeThousands.MatchString(raw): // it may be text, so the rest of the sheet has a say
+		return cell{text: []byte(raw)}
 	case strings.Contains(raw, ".") && len(raw) > floatDigits: // a sheet writes 2.45 as 2.4500000000000002
 		raw = catalog.FloatValue(serial).Text
 	}
