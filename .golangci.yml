@@ -50,7 +50,7 @@ linters:
           deny:
             - {pkg: github.com/candor/candor/cmd, desc: imports point down}
         read-only:
-          files: ["**/mcp/**", "**/engine/**", "!**/engine/ingest/**", "!**/engine/enginetest/**", "!$test"]
+          files: ["**/mcp/**", "**/engine/**", "!**/engine/ingest/**", "!$test"]
           deny:
             - {pkg: github.com/candor/candor/engine/ingest, desc: the server must not be able to write data}
         pure:

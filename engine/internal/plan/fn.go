@@ -48,7 +48,6 @@ const (
 	Quotient
 	Remainder
 	Abs
-	Sign
 	Floor
 	Round
 	Greatest

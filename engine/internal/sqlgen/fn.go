@@ -45,7 +45,6 @@ var spellings = map[plan.Fn]string{
 	plan.Quotient:  "({0} // {1})",
 	plan.Remainder: "({0} % {1})",
 	plan.Abs:       "abs({0})",
-	plan.Sign:      "sign({0})",
 	plan.Floor:     "floor({0})",
 	plan.Round:     "CAST(round({*}) AS {type})",
 
