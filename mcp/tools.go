@@ -22,7 +22,7 @@ func registry() []tool {
 		name: engine.ListTool, title: "List entities", safety: readOnly,
 		summary: "What data is here? Start with this.",
 		returns: "`entities`, each with `name`, `description`, `rows`, `fieldCount` and `freshness`; and `restricted`, true if this role hides some entity.",
-		caveats: "Each entity is a snapshot as of `snapshotAt`, not live data. `source` compares only the files' size and time. " + pagingCaveat,
+		caveats: "Each entity is a snapshot as of `snapshotAt`, not live data. `staleness` noLimitSet does not mean fresh: judge by the date. `source` says whether the files it was loaded from have changed since, by size and time alone. " + pagingCaveat,
 		example: `{}`,
 		input:   object(pageToken),
 	}, {
@@ -48,12 +48,13 @@ func registry() []tool {
 		name: engine.AggregateTool, title: "Aggregate records", safety: readOnly,
 		summary: "How many, how much, by what? Exact counts, sums, averages, shares and trends over all the matching records.",
 		returns: envelopeReturns + "and one page of `items`, one for each group, with its count of `_rows`.",
-		caveats: "`total` counts groups, and `matchedRows` records. A measure passes over nulls and counts them in `_skippedNulls`: say so when you report it. A null result is not 0, and `_nullBecause` gives its reason. " +
+		caveats: "`total` counts groups, and `matchedRows` records. Before you report a count of 0, read `notices`: a value may be misspelt. A measure passes over nulls and counts them in `_skippedNulls`: say so when you report it. A null result is not 0, and `_nullBecause` gives its reason. " +
 			"A time bucket with `_dataThrough`, or in a partialPeriod notice, is unfinished: don't compare it with whole ones. Buckets with no rows are absent unless fillGaps. " + pagingCaveat +
 			"Filters and paths are as in query_entity. Steps run in this order: rollups, compute, filter, topPer, groupBy and measures, derive, having, orderBy. " +
-			"derive's previous, change and percentChange take [measure, n = 1], and movingAvg [measure, n]; with runningSum, they run along the one group key outside per.",
+			"derive's previous, change and percentChange take [measure, n = 1], and movingAvg [measure, n]; with runningSum, they run along the one group key outside per. " +
+			"percentChange is in percent (25 is +25%), shareOfTotal runs from 0 to 1, and rank 1 is the largest: rank with per, then having, gives the top of each group.",
 		example: `{"entity":"orders","filter":{"field":"orderedAt","operator":"gte","value":"2025-01-01"},"groupBy":[{"field":"orderedAt","grain":"month","as":"month"}],` +
-			`"measures":[{"as":"revenue","function":"sum","field":"total"},{"as":"stars","function":"avg","field":"rating"}],"derive":[{"as":"growth","op":"percentChange","args":["revenue"]}]}`,
+			`"measures":[{"as":"ordered","function":"sum","field":"total"},{"as":"stars","function":"avg","field":"rating"}],"derive":[{"as":"growth","op":"percentChange","args":["ordered"]}]}`,
 		input: object(entity, filter, groupBy, measures, derive, described("having", "Conditions on keys, measures and derived values", conditions), orderBy,
 			described("fillGaps", "Add the empty buckets of the one grain or bin", schema{Type: "boolean"}), rollups, compute, topPer, timeZone, asOf, pageSize, pageToken, shape).requiring("entity"),
 	}, {
@@ -80,7 +81,7 @@ var (
 	entity    = plain("entity", text)
 	pageToken = described("pageToken", "nextPageToken of the page before", text)
 	pageSize  = described("pageSize", "Default 20, at most 500 unless describe_entity says otherwise", schema{Type: "integer"})
-	shape     = plain("shape", choice(query.Objects, query.Arrays))
+	shape     = described("shape", "arrays: columns and rows in place of items", choice(query.Objects, query.Arrays))
 	asOf      = described("asOf", "Snapshot id or time, to read an earlier snapshot", text)
 	timeZone  = described("timeZone", "IANA name for timestamptz fields. Default UTC", text)
 	direction = plain("direction", choice(query.Ascending, query.Descending))

@@ -19,12 +19,15 @@ entities:
     key: [orderId]
     timeField: orderedAt
     fields:
+      status: {description: "A cancelled order keeps its total, but brought no revenue"}
       total: {description: "Sum of the order's lines, in euros"}
       rating: {description: "1 to 5, if the customer left one"}
     relationships:
       customer: {to: customers, keys: {customerId: customerId}, inverse: orders}
   order_lines:
     key: [orderId, line]
+    fields:
+      unitPrice: {description: In euros}
     relationships:
       order: {to: orders, keys: {orderId: orderId}, inverse: lines}
       product: {to: products, keys: {productId: productId}, inverse: lines}

@@ -18,7 +18,7 @@ var (
 	flagWords = strings.NewReplacer(
 		"nextPageToken", "the page token", "pageToken", "--page-token", "pageSize", "-n", "asOf", "--as-of", "fillGaps", "--fill-gaps", "groupBy", "--by",
 		"describe_entity", "candor describe", "with isNull", "with 'FIELD is null'", "use isNull or isNotNull", "use 'FIELD is null' or 'FIELD is not null'",
-		"a value from didYouMean if one was meant", "the value as it is spelled", "check in conditions", "check", " in buckets short", " below short",
+		"a value from didYouMean if one was meant", "the value as it is spelled", "check in conditions", "check",
 		"; send ", "; give ", "report that there is", "there is", "report that none", "none", "report it as", "treat it as", "report the answer as", "treat the answer as",
 		"say so, or include", "include", "say that it is partial, and don't", "don't", "say that they are", "they are", "say that the answer assumes it, or have it declared", "if it is right, declare it",
 		"; leave it out, and say that it could not be used", "; leave it out, or use a --role that may see it", "the store's owner must ", "",

@@ -210,9 +210,10 @@ func (p *Plan) layOutGroups(order []SortKey) {
 		p.total = p.place(Int(1))
 	}
 	for i, key := range g.keys {
-		for _, bucket := range p.selection.cutBuckets(key.operand) {
-			inResult := &Window{Call: Call{Fn: Max, Args: []Expr{test(Equal, key.expr, bucket)}, Of: boolean}}
-			p.cut = append(p.cut, cutBucket{key: i, bucket: bucket, inResult: p.place(f.column("cut", inResult))})
+		for _, cut := range p.selection.cutBuckets(key.operand) {
+			inResult := &Window{Call: Call{Fn: Max, Args: []Expr{test(Equal, key.expr, cut.bucket)}, Of: boolean}}
+			cut.key, cut.inResult = i, p.place(f.column("cut", inResult))
+			p.cut = append(p.cut, cut)
 		}
 	}
 	p.output(g.defined)

@@ -11,9 +11,10 @@ import (
 
 // cutBucket is a time bucket that a bound falls inside, and may be in the result.
 type cutBucket struct {
-	key      int
-	bucket   Const
-	inResult position
+	key        int
+	bucket     Const
+	bySnapshot bool // and not by the filter
+	inResult   position
 }
 
 // bucketAt returns the bucket of a key that holds an instant, and when that bucket starts.
@@ -28,11 +29,12 @@ func (b *binder) bucketAt(key *operand, t time.Time) (bucket catalog.Value, star
 }
 
 // cutBuckets lists the buckets of a key that the filter or the snapshot's time cuts short.
-func (s *selection) cutBuckets(key *operand) (buckets []Const) {
+func (s *selection) cutBuckets(key *operand) (cuts []cutBucket) {
 	if grains[key.op] == (grain{}) {
 		return nil
 	}
-	bounds := []time.Time{s.snapshotAt(key.bucketed)}
+	snapshotAt := s.snapshotAt(key.bucketed)
+	bounds := []time.Time{snapshotAt}
 	for _, p := range s.filter.periods(key.bucketed) {
 		// An end at 23:59:59 is meant as the end of the day.
 		bounds = append(bounds, p.start.Add(time.Second-1).Truncate(time.Second), p.end.Add(time.Second-1).Truncate(time.Second))
@@ -41,11 +43,12 @@ func (s *selection) cutBuckets(key *operand) (buckets []Const) {
 	for _, bound := range bounds {
 		value, start := s.bucketAt(key, bound)
 		bucket := Const{Text: value.Text, Of: key.expr.Type()}
-		if year := start.Year(); start.Before(bound) && 0 < year && year < 10000 && !slices.Contains(buckets, bucket) && !s.endsBefore(key.bucketed, start) {
-			buckets = append(buckets, bucket)
+		listed := slices.ContainsFunc(cuts, func(cut cutBucket) bool { return cut.bucket == bucket })
+		if year := start.Year(); start.Before(bound) && 0 < year && year < 10000 && !listed && !s.endsBefore(key.bucketed, start) {
+			cuts = append(cuts, cutBucket{bucket: bucket, bySnapshot: bound.Equal(snapshotAt)})
 		}
 	}
-	return buckets
+	return cuts
 }
 
 // endsBefore reports whether a value is known never to reach a time.
@@ -61,15 +64,24 @@ func (d *Disclosure) partialPeriods(first Values) {
 	p := d.plan
 	for i := 0; p.groups != nil && i < len(p.groups.keys); i++ {
 		var buckets []catalog.Value
+		var byFilter, bySnapshot bool
 		for _, cut := range p.cut {
 			if cut.key == i && first.at(cut.inResult).Text == "true" {
 				buckets = append(buckets, catalog.Value{Kind: cut.bucket.Of.Kind, Text: cut.bucket.Text}.In(p.selection.zone))
+				byFilter, bySnapshot = byFilter || !cut.bySnapshot, bySnapshot || cut.bySnapshot
+			}
+		}
+		cause := "The filter keeps"
+		if bySnapshot {
+			cause = "The snapshot holds"
+			if byFilter {
+				cause = "The filter and the snapshot's time leave"
 			}
 		}
 		if key := p.groups.keys[i]; len(buckets) > 0 {
 			n := result.Notice{
 				Code: result.PartialPeriod, Field: key.bucketed.name,
-				Message: fmt.Sprintf("The filter or the snapshot's time cuts each %s in buckets short; say that it is partial, and don't compare it with a whole one.", key.op),
+				Message: fmt.Sprintf("%s only part of each %s listed here; say that it is partial, and don't compare it with a whole one.", cause, key.op),
 			}
 			n.Buckets, n.BucketsCount = result.Bounded(buckets)
 			d.Notices = append(d.Notices, n)
