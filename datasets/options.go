@@ -28,6 +28,7 @@ type Options struct {
 	SkipLines  *int      `json:"skipLines,omitempty"`
 	SkipFooter *int      `json:"skipFooter,omitempty"`
 	NoHeader   bool      `json:"noHeader,omitempty"`
+	NoQuotes   bool      `json:"noQuotes,omitempty"`
 	DateOrder  DateOrder `json:"dateOrder,omitempty"`
 	Decimal    Decimal   `json:"decimal,omitempty"`
 	// Nulls are spellings that mean null in every column.

@@ -92,6 +92,8 @@ func (l *Listing) addFolder(dir, label string, partition []Pair, format Format, 
 		case !info.Mode().IsRegular() || info.Size() == 0:
 		case format == "" && formatNamed(name) == "":
 			l.Others = append(l.Others, label)
+		case slices.ContainsFunc(l.Parts[max(0, len(l.Parts)-2):], func(p Part) bool { return p.Path == compressed.ReplaceAllString(path, "") }):
+			return catalog.Errorf(catalog.BadInput, "%s is there both packed and unpacked, so its rows would load twice; move one out of the folder.", catalog.Quote(label))
 		default:
 			l.Parts = append(l.Parts, Part{Path: path, Label: label, Size: info.Size(), Modified: info.ModTime(), Partition: partition})
 		}

@@ -2,6 +2,7 @@ package datasets
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -19,6 +20,8 @@ type Union struct {
 	Notices []catalog.Notice
 
 	exact, folded map[string]int
+	// gaps marks the columns that some part lacks.
+	gaps map[int]bool
 	// first labels the first part, and earlier counts the columns of the parts before this one.
 	first   string
 	earlier int
@@ -30,7 +33,7 @@ type Union struct {
 // Begin starts a part.
 func (u *Union) Begin(label string) {
 	if u.exact == nil {
-		u.first, u.exact, u.folded, u.Unnamed = label, map[string]int{}, map[string]int{}, map[int]bool{}
+		u.first, u.exact, u.folded, u.Unnamed, u.gaps = label, map[string]int{}, map[string]int{}, map[int]bool{}, map[int]bool{}
 	}
 	u.earlier, u.taken, u.used = len(u.Names), map[string]bool{}, map[int]bool{}
 }
@@ -108,9 +111,23 @@ func (u *Union) AddPartition(p Part) ([]int, error) {
 func (u *Union) End(label string) error {
 	shared := len(u.used) - (len(u.Names) - u.earlier)
 	if shared == u.earlier || shared == len(u.used) || 2*shared >= len(u.Names) {
+		u.noticeGaps()
 		return nil
 	}
 	return Unrelated(u.first, label, "have different columns")
+}
+
+// noticeGaps tells of the columns that only this part, or only earlier ones, have.
+func (u *Union) noticeGaps() {
+	for i, name := range u.Names {
+		if u.earlier > 0 && (i >= u.earlier || !u.used[i]) && !u.gaps[i] {
+			u.gaps[i] = true
+			u.Notices = append(u.Notices, catalog.Notice{
+				Code: catalog.Assumed, Field: name,
+				Message: fmt.Sprintf("%s is missing from some parts, and is null in their rows; if it goes by another name there, rename it and load again.", catalog.Quote(name)),
+			})
+		}
+	}
 }
 
 // Unrelated is the error for two files that can't be parts of one entity.
@@ -118,7 +135,7 @@ func Unrelated(first, second, how string) error {
 	folder, _, inFolder := strings.Cut(second, "/")
 	fix := "leave out --as"
 	if inFolder {
-		fix = "name them as " + folder + "/*"
+		fix = "end the path with " + folder + "/*" + path.Ext(second)
 	}
 	return catalog.Errorf(catalog.BadInput, "%s and %s %s, so they are not parts of one table; to load each file as an entity, %s.", catalog.Quote(first), catalog.Quote(second), how, fix)
 }

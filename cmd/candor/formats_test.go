@@ -45,6 +45,23 @@ func TestSheets(t *testing.T) {
 	}
 }
 
+func TestASheetsOwnTypesAreBelieved(t *testing.T) {
+	s, book := newShell(t), excelize.NewFile()
+	for i, row := range [][]any{{"group", "number", "version", "text", "formula"}, {"a", 1.234, "1.1", "1,500"}, {nil, 12.345, "1.10", "2,250"}} {
+		check(t, book.SetSheetRow("Sheet1", fmt.Sprint("A", i+1), &row))
+	}
+	check(t, errors.Join(book.SetCellFormula("Sheet1", "E2", "1+1"), book.MergeCell("Sheet1", "A2", "A3"), book.SaveAs(filepath.Join(s.dir, "t.xlsx"))))
+	said, err := s.command("candor", "ingest", "t.xlsx").Output()
+	for _, want := range []string{"1 formula with no saved result", "merged over rows", `"version" may hold version numbers`} {
+		if check(t, err); !strings.Contains(string(said), want) {
+			t.Errorf("%s is missing from %s", want, said)
+		}
+	}
+	if s.ask("ingest", "t.xlsx", "--decimal", "comma"); !holds(s.all("t")[0], map[string]any{"number": 1.234, "text": 1.5}) {
+		t.Errorf("got %v", s.all("t"))
+	}
+}
+
 func TestAnyPathAndCompression(t *testing.T) {
 	s := newShell(t)
 	s.store += " [it's] *"

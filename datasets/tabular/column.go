@@ -3,6 +3,7 @@ package tabular
 import (
 	"bytes"
 	"cmp"
+	"net/netip"
 	"slices"
 	"time"
 
@@ -56,6 +57,8 @@ type column struct {
 	padded, spaced bool
 	// native means that some number was one by the file's own types.
 	native bool
+	// addresses counts the numbers that could be IP addresses, and symbols the words such as "..".
+	addresses, symbols int64
 
 	// styles reads the numbers with a decimal point, and with a decimal comma.
 	styles [2]style
@@ -162,7 +165,9 @@ func (c *column) see(v cell, at place) {
 	}
 	c.classes[class].add(at)
 	c.quotedValues = c.quotedValues || v.form != bare
-	if n := c.classes[words].count; class == words && n > 100 && 2*n > c.seen() {
+	if class == words && len(v.text) <= 3 && len(bytes.Trim(v.text, ".:?*/-")) == 0 {
+		c.symbols++
+	} else if n := c.classes[words].count - c.symbols; class == words && n > 100 && 2*n > c.seen()-c.symbols {
 		c.plainlyText = true
 	}
 }
@@ -197,7 +202,7 @@ func (c *column) seeNumber(v cell, line int) bool {
 	lenient := c.forced != ""
 	asPoint := n.read(v.text, '.', lenient)
 	if asPoint {
-		point.add(n, line)
+		point.add(n, line, v.form)
 		c.respelled, c.native = c.respelled || !n.plain, c.native || v.form == numeric
 	}
 	asComma := asPoint && (v.form == numeric || n.scale == 0 && !n.grouped)
@@ -206,7 +211,7 @@ func (c *column) seeNumber(v cell, line int) bool {
 	}
 	switch {
 	case asComma:
-		comma.add(n, line)
+		comma.add(n, line, v.form)
 	case !asPoint:
 		return false
 	default:
@@ -214,11 +219,20 @@ func (c *column) seeNumber(v cell, line int) bool {
 	}
 	if !asPoint {
 		point.misfit = cmp.Or(point.misfit, line)
+		if bytes.Count(v.text, []byte(".")) == 3 && isAddress(v.text) {
+			c.addresses++
+		}
 	}
 	return true
 }
 
-func (s *style) add(n *number, line int) {
+func isAddress(text []byte) bool {
+	_, err := netip.ParseAddr(string(text))
+	return err == nil
+}
+
+// add counts a number in. One that the file itself types says nothing of how its author writes them.
+func (s *style) add(n *number, line int, written form) {
 	if s.lastLine > 0 {
 		s.mixedUnits = s.mixedUnits || n.unit != s.unit && n.unit != "" && s.unit != ""
 	}
@@ -227,12 +241,12 @@ func (s *style) add(n *number, line int) {
 	}
 	s.sum, s.last, s.lastLine = s.sum+n.value, n.value, line
 	s.grouped, s.oddSigns = s.grouped || n.grouped, s.oddSigns || n.oddSign
-	if n.scale > 0 {
+	if n.scale > 0 && written != numeric {
 		s.trimmed = s.trimmed || s.marked && n.scale != s.scale
 		s.marked, s.padded = true, s.padded || n.digits[len(n.digits)-1] == '0'
 	}
 	if n.exponent || n.special {
-		s.floating, s.codeLike = true, s.codeLike || n.codeLike
+		s.floating, s.codeLike = true, s.codeLike || n.codeLike && written != numeric
 	} else if s.fraction == 0 && n.fractional() {
 		s.fraction = line
 	}

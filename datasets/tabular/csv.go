@@ -19,7 +19,7 @@ func (p *pass) readDelimited(format datasets.Format) error {
 		return err
 	}
 	defer source.Close()
-	d := &delimited{source: source, line: 1}
+	d := &delimited{source: source, line: 1, noQuotes: p.opts.NoQuotes}
 	if err := p.skipTop(func() (bool, error) { found, _, err := d.skipLine(); return found, err }); err != nil {
 		return err
 	}
@@ -47,8 +47,11 @@ func (p *pass) settleSeparator(d *delimited, format datasets.Format) error {
 		_, _, err = d.skipLine()
 	}
 	if d.separator == 0 {
+		if webPage.Match(head) {
+			return catalog.Errorf(catalog.BadInput, "%s is HTML or XML, whatever its name; download it again, or open it in a spreadsheet and save it as xlsx or CSV.", catalog.Quote(p.part.Label))
+		}
 		var tied bool
-		if d.separator, tied = chooseSeparator(head, format == datasets.TSV); tied {
+		if d.separator, tied = chooseSeparator(head, format == datasets.TSV, d.noQuotes); tied {
 			p.notify(catalog.Notice{Code: catalog.Assumed, Flag: "--delimiter", Message: fmt.Sprintf("More than one separator fits, and %q was used; if that is wrong, set --delimiter.", d.separator)})
 		}
 	}

@@ -15,6 +15,7 @@ const readSize = 1 << 20
 type delimited struct {
 	source    *text
 	separator byte
+	noQuotes  bool
 	// buffer[start:] is read but not yet parsed, and starts on line.
 	buffer []byte
 	start  int
@@ -134,10 +135,10 @@ func (d *delimited) parse(data []byte) (end, breaks int) {
 		before := i
 		i = d.skipSpaces(data, i)
 		start := i
-		if i < len(data) && data[i] == '"' {
+		if i < len(data) && data[i] == '"' && !d.noQuotes {
 			value, after := unquote(data, i)
 			if after < 0 {
-				r.fault = "opens a quote that is never closed"
+				r.fault = "opens a quote that is never closed (if quotes are ordinary text, give --no-quotes)"
 				return len(data), 0
 			}
 			if i = d.skipSpaces(data, after); i == len(data) || data[i] == separator || data[i] == '\n' || data[i] == '\r' {
@@ -152,7 +153,7 @@ func (d *delimited) parse(data []byte) (end, breaks int) {
 			}
 			// As in "Big" Jim, the quotes are part of the value. That is certain only if they hide nothing.
 			if d.loose = true; bytes.ContainsAny(value, "\r\n\\"+string(rune(separator))) {
-				r.fault = `has text after a closing quote (a quote within a value is written "")`
+				r.fault = `has text after a closing quote (a quote within a value is written ""; if quotes are ordinary text, give --no-quotes)`
 				return i, 0
 			}
 		}

@@ -27,6 +27,9 @@ type grid struct {
 	waiting             []*record
 	// gaps counts the empty lines between rows.
 	gaps int64
+	// swallowed is the first line of a record that could as well be several rows.
+	swallowed int
+	subtotals
 }
 
 // read passes on the rows that end by lastLine. If titled, the lines above the
@@ -110,6 +113,7 @@ func (g *grid) settle(titled bool) error {
 		}
 	}
 	g.usual, _ = commonWidth(g.sample)
+	g.before = make([]float64, g.width)
 	g.neverEndsEmpty = g.width > 1 && !slices.ContainsFunc(g.sample, func(r *record) bool { return len(r.cells) >= g.width && !r.blank() && r.used() < g.width })
 	return g.addColumns(names...)
 }
@@ -136,8 +140,15 @@ func (g *grid) take(r *record) error {
 // release passes on the first n waiting records, which are no footer.
 func (g *grid) release(n int) error {
 	for _, r := range g.waiting[:n] {
+		labelled := g.fits(r) && (onlyTotal.Match(r.label()) || endsInTotal(r.label()))
+		if labelled {
+			g.seeSubtotal(r)
+		}
 		if err := g.accept(r); err != nil {
 			return err
+		}
+		if labelled {
+			g.startSection()
 		}
 	}
 	g.waiting = g.waiting[n:]
@@ -156,13 +167,38 @@ func (g *grid) accept(r *record) error {
 		return g.reject(r.line, r.fault+"; mend it")
 	case !g.fits(r):
 		return g.reject(r.line, fmt.Sprintf("has %s where the table has %d; mend it, set the layout with --delimiter, --skip-lines or --skip-footer", plural(int64(len(r.cells)), "value"), g.width))
-	case g.width > 1 && g.header != nil && slices.EqualFunc(r.cells, g.header.cells, func(a, b cell) bool { return bytes.Equal(a.text, b.text) }):
+	case g.width > 1 && g.header != nil && slices.EqualFunc(r.cells, g.header.cells, sameName):
 		g.repeats++
 		g.irregular = true
 		return nil
 	}
+	if r.lastLine > r.line && g.separator == '\t' && g.swallowed == 0 && g.swallowsRows(r) {
+		g.swallowed = r.line
+	}
 	g.irregular = g.irregular || len(r.cells) != g.width
 	return g.row(r.cells[:min(len(r.cells), g.width)], r.line, r.lastLine)
+}
+
+// sameName compares a cell with the header's. Files that were joined end to end keep their byte-order marks.
+func sameName(c, name cell) bool {
+	if rest, marked := bytes.CutPrefix(c.text, []byte("\uFEFF")); marked {
+		c.text = bytes.Trim(rest, `"`)
+	}
+	return bytes.Equal(c.text, name.text)
+}
+
+// swallowsRows reports whether each line of a record would be a row, if its quotes were ordinary text.
+func (g *grid) swallowsRows(r *record) bool {
+	var text []byte
+	for _, c := range r.cells {
+		text = append(append(text, c.text...), g.separator)
+	}
+	for line := range bytes.Lines(text[:len(text)-1]) {
+		if bytes.Count(line, []byte{g.separator}) != g.width-1 {
+			return false
+		}
+	}
+	return g.width > 1
 }
 
 // finish decides which of the records still waiting are a footer.
@@ -178,6 +214,11 @@ func (g *grid) finish() error {
 	if footer = slices.DeleteFunc(footer, (*record).blank); len(footer) > 0 {
 		from := footer[0].line
 		g.skipped(int64(footer[len(footer)-1].lastLine-from+1), "--skip-footer", fmt.Sprintf("of totals or notes below the table, from line %d", from))
+	}
+	g.noticeSubtotals()
+	if g.swallowed > 0 {
+		g.notify(catalog.Notice{Code: catalog.Assumed, Flag: "--no-quotes", Message: fmt.Sprintf(
+			"A quote on line %d%s joins lines that could each be a row; if quotes are ordinary text, load again with --no-quotes.", g.swallowed, g.of())})
 	}
 	if g.gaps > 0 {
 		g.skipped(g.gaps, "", "with no values")
@@ -215,7 +256,7 @@ func (g *grid) footer() ([]*record, error) {
 	}
 	last := g.waiting[0]
 	labelled := totalLabel.Match(last.label())
-	if g.fits(last) && g.isTotal(last, labelled) {
+	if g.fits(last) && g.isTotal(last) {
 		return g.waiting, nil
 	}
 	if err := g.release(1); err != nil {

@@ -6,7 +6,9 @@ import (
 	"encoding/json"
 	"errors"
 	"regexp"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/candor/candor/catalog"
 )
@@ -35,11 +37,23 @@ func (p *pass) readJSON() error {
 	head, _ := in.Peek(readSize)
 	head = bytes.TrimSpace(head)
 	firstLine, _, _ := bytes.Cut(head, []byte("\n"))
-	if inArray := bytes.HasPrefix(head, []byte("[")); inArray || string(bytes.TrimSpace(firstLine)) == "{" {
-		return o.readStream(in, inArray)
+	inArray := bytes.HasPrefix(head, []byte("["))
+	if inArray || string(bytes.TrimSpace(firstLine)) == "{" {
+		err = o.readStream(in, inArray)
+	} else {
+		err = o.readLines(in)
 	}
-	return o.readLines(in)
+	if !inArray && p.rows == 1 && len(p.Parts) == 1 && slices.ContainsFunc(p.columns, holdsRows) {
+		p.notify(catalog.Notice{Code: catalog.Assumed, Message: "The file is one object, so it loaded as one row; if a member holds the rows, export those as an array of objects."})
+	}
+	if p.opts.SkipLines != nil || p.opts.SkipFooter != nil {
+		p.notify(catalog.Notice{Code: catalog.Assumed, Message: "No line of JSON is skipped by number; to pass over lines that are not objects, load again with --on-bad-row skip."})
+	}
+	return err
 }
+
+// holdsRows reports whether a column is a list, or the first member of an object that is numbered like one.
+func holdsRows(c *column) bool { return c.classes[lists].count > 0 || strings.HasSuffix(c.name, ".0") }
 
 func (o *objects) take(text []byte, line int) error {
 	if err := o.source.check(text, line); err != nil {

@@ -17,17 +17,20 @@ const (
 // separators are in order of preference: the later, the likelier within a value.
 const separators = "\t;|,"
 
-var sepLine = regexp.MustCompile(`^(?i)"?sep=([^\r\n"])"?[,;\t]*(\r|\n|$)`)
+var (
+	sepLine = regexp.MustCompile(`^(?i)"?sep=([^\r\n"])"?[,;\t]*(\r|\n|$)`)
+	webPage = regexp.MustCompile(`^(?i)\s*<(!doctype|\?xml|html|table|meta|head)[\s>]`)
+)
 
 // chooseSeparator picks the separator that splits the most records alike. tied
 // means that another did as well. If the file's name says tabs, any tabs will do.
-func chooseSeparator(head []byte, tabs bool) (separator byte, tied bool) {
+func chooseSeparator(head []byte, tabs, noQuotes bool) (separator byte, tied bool) {
 	separator, best := byte(','), [2]int{}
 	if tabs {
 		separator = '\t'
 	}
 	for _, candidate := range []byte(separators) {
-		d := &delimited{source: &text{}, separator: candidate, buffer: head, ended: true}
+		d := &delimited{source: &text{}, separator: candidate, noQuotes: noQuotes, buffer: head, ended: true}
 		var sample []*record
 		for len(sample) < sampleRecords {
 			r, err := d.next()
@@ -76,6 +79,9 @@ func commonWidth(sample []*record) (width, count int) {
 // well be the header of a table of one column.
 func findTop(sample []*record, headed bool) (top int, unsure bool) {
 	first := slices.IndexFunc(sample, func(r *record) bool { return !r.blank() })
+	if i := slices.IndexFunc(sample, func(r *record) bool { return !r.blank() && !bytes.HasPrefix(r.label(), []byte("# ")) }); headed && i > first && namesAll(sample[i:]) {
+		return i, false // comments, whatever separators they hold
+	}
 	width, _ := commonWidth(sample)
 	used, full := 0, 0
 	for _, r := range sample {
@@ -129,6 +135,12 @@ func belowPreamble(sample []*record, width int) int {
 	return 0
 }
 
+// namesAll reports whether the first record is plainly the header of the rest.
+func namesAll(table []*record) bool {
+	width, _ := commonWidth(table)
+	return table[0].filled() == width && !slices.ContainsFunc(table[0].cells, isDatum) && headsData(table)
+}
+
 // headsData reports whether the first record names a column of numbers or dates.
 func headsData(table []*record) bool {
 	for i, name := range table[0].cells {
@@ -157,10 +169,14 @@ func isValue(c cell) bool {
 // isDatum reports whether a cell is a value that would be odd as a column's name.
 func isDatum(c cell) bool { return isValue(c) && !yearLike.Match(c.text) }
 
+const totalWords = `^(?i)((grand|overall|sub)[ -]?)?(totals?|totaal|totale|totalt|sum|summe|summa|suma|somme|gesamt\w*|insgesamt|overall|all|razem|итого|всего|合計|合计|总计)`
+
 var (
-	totalLabel = regexp.MustCompile(`^(?i)((grand|overall|sub)[ -]?)?(totals?|totaal|totale|totalt|sum|summe|summa|suma|somme|gesamt\w*|insgesamt|overall|all|razem|итого|всего|合計|合计|总计)($|[\s:(])`)
-	noteLabel  = regexp.MustCompile(`^(?i)((data )?sources?|notes?|quelle|stand|generated|exported|printed|created|downloaded|last updated)( on| at| by|:)|^(©|copyright |end of |\(?\d+ (rows?|records?)\b|[-_=*]{3})`)
-	prose      = regexp.MustCompile(`^[#*(]|: |\S+ \S+ \S+|\w \w+\.$`)
+	totalLabel = regexp.MustCompile(totalWords + `($|[\s:(])`)
+	// onlyTotal leaves out names such as All Saints.
+	onlyTotal = regexp.MustCompile(totalWords + `\s*($|[:(])`)
+	noteLabel = regexp.MustCompile(`^(?i)((data )?sources?|notes?|quelle|stand|generated|exported|printed|created|downloaded|last updated)( on| at| by|:)|^(©|copyright |end of |\(?\d+ (rows?|records?)\b|[-_=*]{3})`)
+	prose     = regexp.MustCompile(`^[#*(]|: |\S+ \S+ \S+|\w \w+\.$`)
 )
 
 // mayBeFooter reports whether a full-width record should wait to see if rows follow it.
@@ -169,7 +185,12 @@ func mayBeFooter(r *record) bool {
 	if len(label) > 0 && '0' <= label[0] && label[0] <= '9' && len(r.cells[len(r.cells)-1].text) > 0 {
 		return false // the common case, settled cheaply
 	}
-	return len(label) == 0 || r.used() == 1 || totalLabel.Match(label) || noteLabel.Match(label)
+	return len(label) == 0 || r.used() == 1 || totalLabel.Match(label) || endsInTotal(label) || noteLabel.Match(label)
+}
+
+// endsInTotal knows a spreadsheet's subtotals, such as North Total.
+func endsInTotal(label []byte) bool {
+	return bytes.EqualFold(label[max(0, len(label)-len(" total")):], []byte(" total"))
 }
 
 // isNote reports whether a record at the end of a file is a note, and not a row
@@ -184,7 +205,7 @@ func isNote(r *record, width int, apart, firstIsText bool) bool {
 	case isValue(cell{text: label}):
 		return false
 	case short && r.filled() == 1:
-		return apart || !firstIsText && !isMarker(label) || prose.Match(label)
+		return apart || !firstIsText && !isMarker(label) && !isDigit(label[0]) || prose.Match(label)
 	case short || r.filled() == 1:
 		return prose.Match(label) && (apart || !firstIsText)
 	}

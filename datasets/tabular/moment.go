@@ -141,8 +141,10 @@ func (m *moment) readClock(c *cursor) bool {
 	minute, _, ok := c.number(2, 2)
 	second, nanos, hasSeconds := 0, 0, ok && c.take(":") != 0
 	if hasSeconds {
-		if second, _, ok = c.number(2, 2); ok && c.take(".") != 0 {
+		second, _, ok = c.number(2, 2)
+		if mark := c.take(".,"); ok && mark != 0 {
 			var digits int
+			m.plain = m.plain && mark == '.'
 			for nanos, digits, ok = c.number(1, 9); digits < 9; digits++ {
 				nanos *= 10
 			}

@@ -92,13 +92,14 @@ func (n *number) read(text []byte, mark byte, lenient bool) bool {
 
 // unwrap removes a sign, an accountant's brackets and a unit.
 func (n *number) unwrap(text []byte) (body []byte, negative, plus bool) {
-	if body = text; len(body) > 2 && body[0] == '(' && body[len(body)-1] == ')' {
-		body, negative = body[1:len(body)-1], true
-	}
-	if n := len(body); !negative && n > 1 && body[n-1] == '-' && isDigit(body[n-2]) { // as ledgers write it
+	body = text
+	if n := len(body); n > 1 && body[n-1] == '-' && isDigit(body[n-2]) { // as ledgers write it
 		body, negative = body[:n-1], true
 	}
 	for range 2 { // the sign may be on either side of the unit
+		if !negative && !plus && len(body) > 2 && body[0] == '(' && body[len(body)-1] == ')' {
+			body, negative = body[1:len(body)-1], true
+		}
 		if !negative && !plus {
 			if body, negative = bytes.CutPrefix(body, []byte("-")); !negative {
 				if body, negative = bytes.CutPrefix(body, []byte("−")); !negative {
@@ -114,6 +115,9 @@ func (n *number) unwrap(text []byte) (body []byte, negative, plus bool) {
 				body, n.unit = bytes.TrimSpace(bare), unit
 			}
 		}
+	}
+	if len(body) == 0 && negative && n.unit != "" { // the dash of an accountant's zero
+		return []byte("0"), false, false
 	}
 	return body, negative, plus
 }

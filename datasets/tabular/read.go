@@ -75,7 +75,7 @@ func Read(ctx context.Context, job Job) (*Table, error) {
 		t.Columns, t.Notices = append(t.Columns, column), append(t.Notices, c.notices(verdicts[i])...)
 	}
 	if empty := len(s.columns) - len(kept); empty > 0 && s.Formats[0] != datasets.JSON {
-		t.Notices = append(t.Notices, catalog.Notice{Code: catalog.Assumed, Message: fmt.Sprintf("Left out %s with no name and no values, as trailing separators make.", plural(int64(empty), "column"))})
+		t.Notices = append(t.Notices, catalog.Notice{Code: catalog.Assumed, Message: fmt.Sprintf("Left out %s with no name and no values.", plural(int64(empty), "column"))})
 	}
 	for _, n := range s.union.Notices {
 		if slices.ContainsFunc(t.Columns, func(c Column) bool { return c.Name == n.Field }) {
@@ -109,6 +109,8 @@ func (s *source) judge() ([]verdict, error) {
 		return !c.mostlyText() && c.styles[0].misfit > 0 && c.styles[1].misfit == 0 && c.styles[1].marked
 	})
 	in.quotesAll = in.separator != 0 && slices.ContainsFunc(s.columns, func(c *column) bool { return c.quotedValues && c.classes[numbers].count == c.seen() })
+	in.bareNumbers = slices.ContainsFunc(s.columns, func(c *column) bool { return !c.quotedValues && !c.mostlyText() && c.classes[numbers].count > 0 })
+	in.lone, in.mixedSeparators = len(s.columns) == 1, slices.ContainsFunc(s.passes, func(p *pass) bool { return p.separator != in.separator })
 	verdicts := make([]verdict, len(s.columns))
 	for i, c := range s.columns {
 		if verdicts[i] = c.judge(in); c.forced != "" && verdicts[i].doubt != "" {

@@ -1,9 +1,9 @@
 package tabular
 
 import (
+	"archive/zip"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,23 +14,18 @@ import (
 	"github.com/candor/candor/catalog"
 )
 
-// sheet reads a worksheet as records. excelize's streaming reader gives no cell's
-// style, so the sheet is read twice in step: raw, and formatted with every date
-// format replaced by a tag that says what kind it was.
+// sheet reads a worksheet as records: its values through excelize, and its markup in step.
 type sheet struct {
-	raw, shown *excelize.Rows
-	from1904   bool
-	line       int
+	values   *excelize.Rows
+	markup   *markup
+	formats  []numberFormat
+	from1904 bool
+	line     int
 	// width is how many cells a record is padded to: a sheet leaves empty ones out.
-	width  int
-	record record
+	width        int
+	uncalculated int64
+	record       record
 }
-
-const (
-	dateTag  = "candor-date"
-	clockTag = "candor-time"
-	spanTag  = "candor-span"
-)
 
 func (p *pass) readSheet() error {
 	book, err := excelize.OpenFile(p.part.Path, excelize.Options{TmpDir: p.Scratch})
@@ -42,9 +37,6 @@ func (p *pass) readSheet() error {
 	if err != nil {
 		return err
 	}
-	if err := tagDates(book); err != nil {
-		return err
-	}
 	lastLine, err := p.lastLineKept(func() (int, error) { return lastRow(book, name, math.MaxInt) })
 	if err != nil {
 		return err
@@ -53,19 +45,45 @@ func (p *pass) readSheet() error {
 	if err != nil {
 		return err
 	}
-	s := &sheet{from1904: props.Date1904 != nil && *props.Date1904}
-	for _, rows := range []**excelize.Rows{&s.raw, &s.shown} {
-		if *rows, err = book.Rows(name); err != nil {
-			return err
-		}
-		defer (*rows).Close()
+	archive, err := zip.OpenReader(p.part.Path)
+	if err != nil {
+		return err
 	}
+	defer archive.Close()
+	s := &sheet{formats: numberFormats(book), from1904: props.Date1904 != nil && *props.Date1904}
+	if s.markup, err = openMarkup(&archive.Reader, book, name); err != nil {
+		return err
+	}
+	defer s.markup.Close()
+	if s.values, err = book.Rows(name); err != nil {
+		return err
+	}
+	defer s.values.Close()
 	p.irregular = true
 	if err := p.skipTop(func() (bool, error) { r, err := s.next(); return r != nil, err }); err != nil {
 		return err
 	}
 	defer p.advance(p.part.Size)
-	return (&grid{pass: p, from: s}).read(p.opts.SkipLines == nil, lastLine)
+	g := &grid{pass: p, from: s}
+	if err := g.read(p.opts.SkipLines == nil, lastLine); err != nil || p.rereading {
+		return err
+	}
+	return s.noticeGaps(g)
+}
+
+// noticeGaps tells of the cells that a person sees filled, but that hold no value.
+func (s *sheet) noticeGaps(g *grid) error {
+	if g.header != nil {
+		s.markup.tableFrom = g.header.line + 1
+	}
+	_, err := s.markup.cells(math.MaxInt) // merges are listed after the rows
+	if n := s.uncalculated; n > 0 {
+		g.notify(catalog.Notice{Code: catalog.Assumed, Message: fmt.Sprintf("%s with no saved result became null%s; open the workbook in a spreadsheet, save it, and load it again.", plural(n, "formula"), g.of())})
+	}
+	if n := s.markup.mergedDown; n > 0 {
+		g.notify(catalog.Notice{Code: catalog.Assumed, Message: fmt.Sprintf("A cell that is merged over rows fills only the first, which leaves nulls in %s%s; unmerge, fill down, and load it again.", plural(n, "place"), g.of())})
+	}
+	return err
 }
 
 func (p *pass) chooseSheet(book *excelize.File) (string, error) {
@@ -105,49 +123,6 @@ func lastRow(book *excelize.File, name string, most int) (last int, err error) {
 	return last, rows.Error()
 }
 
-var (
-	// literals are the parts of a number format that stand for themselves.
-	literals       = regexp.MustCompile(`"[^"]*"|\\.|[_*].|\[[^\]hms][^\]]*\]|\[magenta\]|general|am/pm`)
-	maybeThousands = regexp.MustCompile(`^-?\d{1,3}\.\d{3}$`)
-	zeros          = regexp.MustCompile(`^00+$`)
-)
-
-// tagFor returns the number format that stands in for a style's, or "" to keep it.
-func tagFor(style *excelize.Style) string {
-	id, code := style.NumFmt, ""
-	if style.CustomNumFmt != nil {
-		id, code = 0, literals.ReplaceAllString(strings.ToLower(*style.CustomNumFmt), "")
-	}
-	switch {
-	case zeros.MatchString(code): // a code padded with zeros, such as a postcode
-		return ""
-	case id == 46 || strings.Contains(code, "["):
-		return strconv.Quote(spanTag)
-	case 18 <= id && id <= 21 || id == 45 || id == 47 || 32 <= id && id <= 35 || strings.ContainsAny(code, "hs") && !strings.ContainsAny(code, "yd"):
-		return strconv.Quote(clockTag)
-	case 14 <= id && id <= 22 || 27 <= id && id <= 36 || 50 <= id && id <= 58 || strings.ContainsAny(code, "ymd"):
-		return strconv.Quote(dateTag)
-	}
-	return "General"
-}
-
-func tagDates(book *excelize.File) error {
-	var tags []string
-	for style, err := book.GetStyle(0); err == nil; style, err = book.GetStyle(len(tags)) {
-		tags = append(tags, tagFor(style))
-	}
-	for i, tag := range tags {
-		if tag != "" {
-			tagged, err := book.NewStyle(&excelize.Style{CustomNumFmt: &tag})
-			if err != nil {
-				return err
-			}
-			book.Styles.CellXfs.Xf[i].NumFmtID = book.Styles.CellXfs.Xf[tagged].NumFmtID
-		}
-	}
-	return nil
-}
-
 // square pads the first records, and so all later ones, to the widest of them.
 func (s *sheet) square(sample []*record) {
 	for _, r := range sample {
@@ -165,43 +140,52 @@ func (s *sheet) pad(r *record) {
 }
 
 func (s *sheet) next() (*record, error) {
-	if !s.raw.Next() || !s.shown.Next() {
-		return nil, s.raw.Error()
+	if !s.values.Next() {
+		return nil, s.values.Error()
 	}
-	raw, err := s.raw.Columns(excelize.Options{RawCellValue: true})
+	values, err := s.values.Columns(excelize.Options{RawCellValue: true})
 	if err != nil {
 		return nil, err
 	}
-	shown, err := s.shown.Columns()
 	s.line++
+	marked, err := s.markup.cells(s.line)
+	marked = append(marked, make([]cellMarkup, max(0, len(values)-len(marked)))...)
 	s.record = record{cells: s.record.cells[:0], line: s.line, lastLine: s.line}
-	for i, value := range raw {
-		s.record.cells = append(s.record.cells, s.cell(value, append(shown, "")[min(i, len(shown))]))
+	for i, value := range values {
+		s.record.cells = append(s.record.cells, s.cell(value, marked[i]))
 	}
 	s.pad(&s.record)
 	return &s.record, err
 }
 
-func (s *sheet) cell(raw, shown string) cell {
-	serial, err := strconv.ParseFloat(raw, 64)
-	tag := strings.TrimPrefix(shown, "-")
-	switch padded := len(shown) > 1 && shown[0] == '0' && isDigit(shown[1]); {
-	case err != nil:
-		return cell{text: []byte(strings.TrimSpace(raw))}
-	case padded || shown == "TRUE" || shown == "FALSE":
-		return cell{text: []byte(shown)}
-	case tag == spanTag || tag == clockTag && serial < 1:
-		millis := int64(math.Round(math.Abs(serial) * 24 * 60 * 60 * 1000))
-		clock := fmt.Sprintf("%s%02d:%02d:%02d.%03d", shown[:len(shown)-len(tag)], millis/3_600_000, millis/60_000%60, millis/1000%60, millis%1000)
-		return cell{text: []byte(strings.TrimSuffix(clock, ".000"))}
-	case tag == dateTag || tag == clockTag:
-		return cell{text: []byte(s.date(serial))}
-	case maybeThousands.MatchString(raw): // it may be text, so the rest of the sheet has a say
-		return cell{text: []byte(raw)}
-	case strings.Contains(raw, ".") && len(raw) > floatDigits: // a sheet writes 2.45 as 2.4500000000000002
-		raw = catalog.FloatValue(serial).Text
+func (s *sheet) cell(value string, marked cellMarkup) cell {
+	if marked.uncalculated() {
+		s.uncalculated++
 	}
-	return cell{text: []byte(raw), form: numeric}
+	var format numberFormat
+	if 0 <= marked.Style && marked.Style < len(s.formats) {
+		format = s.formats[marked.Style]
+	}
+	switch serial, err := strconv.ParseFloat(value, 64); {
+	case marked.Type == "b" && err == nil:
+		return cell{text: strconv.AppendBool(nil, serial != 0)}
+	case marked.Type != "" && marked.Type != "n" || err != nil:
+		return cell{text: []byte(strings.TrimSpace(value))}
+	case len(value) < format.digits && serial >= 0 && serial == math.Floor(serial):
+		return cell{text: fmt.Appendf(nil, "%0*.0f", format.digits, serial)}
+	case format.span || format.clock && serial < 1:
+		millis := int64(math.Round(math.Abs(serial) * 24 * 60 * 60 * 1000))
+		clock := fmt.Sprintf("%02d:%02d:%02d.%03d", millis/3_600_000, millis/60_000%60, millis/1000%60, millis%1000)
+		if serial < 0 {
+			clock = "-" + clock
+		}
+		return cell{text: []byte(strings.TrimSuffix(clock, ".000"))}
+	case (format.date || format.clock) && (serial >= 1 || s.from1904): // day 0 is no date
+		return cell{text: []byte(s.date(serial))}
+	case strings.Contains(value, ".") && len(value) > floatDigits: // a sheet writes 2.45 as 2.4500000000000002
+		value = catalog.FloatValue(serial).Text
+	}
+	return cell{text: []byte(value), form: numeric}
 }
 
 // date spells a serial number, to the millisecond, which is all that a sheet keeps.
@@ -209,7 +193,7 @@ func (s *sheet) date(serial float64) string {
 	epoch := time.Date(1899, 12, 30, 0, 0, 0, 0, time.UTC)
 	if s.from1904 {
 		epoch = time.Date(1904, 1, 1, 0, 0, 0, 0, time.UTC)
-	} else if 0 < serial && serial < 61 { // Excel counts a 29 February 1900
+	} else if serial < 61 { // Excel counts a 29 February 1900
 		serial++
 	}
 	days := math.Floor(serial)

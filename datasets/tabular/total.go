@@ -9,31 +9,86 @@ import (
 
 // isTotal reports whether a last record holds the sums of the rows above. Sums
 // alone can be chance (1, 2, 3), so it must be labelled as a total, or have no
-// value where every other row has a label.
-func (g *grid) isTotal(r *record, labelled bool) bool {
-	sums, others, unlabelled := 0, 0, false
+// label where every other row has one. Only under the plainest label may some
+// numbers be no sums, as averages are not.
+func (g *grid) isTotal(r *record) bool {
+	sums, zeros, misses, texts := 0, 0, 0, 0
 	for i, c := range r.cells[:min(len(r.cells), g.width)] {
-		switch column := g.column(i); {
-		case len(c.text) == 0:
-			unlabelled = unlabelled || column.seen() >= g.rows
-		case column.sumsTo(c):
-			sums++
+		switch n, sum := g.column(i).beside(c); {
+		case n == nil:
+			texts += min(len(c.text), 1)
+		case !near(sum, n.value, n.scale):
+			misses++
+		case n.value == 0:
+			zeros++
 		default:
-			others++
+			sums++
 		}
 	}
-	return sums > 0 && (labelled || unlabelled && others == 0 && g.rows > 1)
+	switch {
+	case onlyTotal.Match(r.label()):
+		return sums > 0 || zeros > 0 && misses == 0
+	case totalLabel.Match(r.label()):
+		return sums > 0 && misses == 0
+	}
+	return sums > 0 && misses+texts == 0 && g.rows > 1 && len(r.cells[0].text) == 0 && g.column(0).seen() >= g.rows
 }
 
-// sumsTo reports whether a cell is the sum of the column's numbers in this part.
-func (c *column) sumsTo(total cell) bool {
+// beside reads a cell as the column's numbers are written, and returns their sum in this part. It returns nil if it is no such number.
+func (c *column) beside(total cell) (_ *number, sum float64) {
+	var n *number
 	for i := range c.styles {
-		var n number
-		if s := &c.styles[i]; c.classes[numbers].count > 0 && s.misfit == 0 && n.read(total.text, s.markFor(total), true) && near(s.sum, n.value, n.scale) {
+		read := new(number)
+		if s := &c.styles[i]; c.classes[numbers].count > 0 && s.misfit == 0 && read.read(total.text, s.markFor(total), true) && (n == nil || near(s.sum, read.value, read.scale)) {
+			n, sum = read, s.sum
+		}
+	}
+	return n, sum
+}
+
+// subtotals is the evidence for totals that are not the last row. Those stay, but with a notice.
+type subtotals struct {
+	found tally
+	// opening is a first row that is labelled as a total.
+	opening *record
+	// before holds each column's sum at the start of the current section.
+	before []float64
+}
+
+// seeSubtotal looks at a record that is labelled as a total, before it is counted as a row.
+func (g *grid) seeSubtotal(r *record) {
+	if g.rows == 0 {
+		g.opening = r
+	} else if g.sums(r, func(i int, _, sum float64) float64 { return sum - g.before[i] }) {
+		g.found.add(place{line: r.line})
+	}
+}
+
+func (g *grid) startSection() {
+	for i := range g.before {
+		c := g.column(i)
+		g.before[i] = c.styles[min(c.styles[0].misfit, 1)].sum
+	}
+}
+
+// sums reports whether some number of a record, other than 0, is the sum that is expected of its column.
+func (g *grid) sums(r *record, expected func(column int, value, sum float64) float64) bool {
+	for i, c := range r.cells[:min(len(r.cells), g.width)] {
+		if n, sum := g.column(i).beside(c); n != nil && n.value != 0 && near(expected(i, n.value, sum), n.value, n.scale) {
 			return true
 		}
 	}
 	return false
+}
+
+func (g *grid) noticeSubtotals() {
+	if g.opening != nil && g.rows > 2 && g.sums(g.opening, func(_ int, value, sum float64) float64 { return sum - value }) {
+		g.found = tally{g.found.count + 1, place{line: g.opening.line}}
+	}
+	if g.found.count > 0 {
+		g.notify(catalog.Notice{Code: catalog.Assumed, Rows: g.found.count, Message: fmt.Sprintf(
+			"Kept %s holding the total of other rows, the first on line %d%s; filter out such rows, or a sum will count twice.", plural(g.found.count, "row"), g.found.first.line, g.of())})
+	}
 }
 
 // near allows for a total that is rounded to its own last digit.

@@ -3,7 +3,9 @@ package tabular
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/datasets"
@@ -30,7 +32,11 @@ type setting struct {
 	decimalCommas bool
 	// quotesAll means that numbers are quoted, so a column of nothing but "" was left blank.
 	quotesAll bool
-	where     func(place) string
+	// bareNumbers means that some are not, so that quotes mark text. lone means that there is one column.
+	bareNumbers, lone bool
+	// mixedSeparators means that the parts may come from more than one locale.
+	mixedSeparators bool
+	where           func(place) string
 }
 
 var textType = catalog.Type{Kind: catalog.String}
@@ -39,20 +45,33 @@ func inDoubt(flag, format string, args ...any) verdict {
 	return verdict{typ: textType, flag: flag, doubt: fmt.Sprintf(format, args...)}
 }
 
-func (c *column) typeFlag(kind catalog.Kind) string { return fmt.Sprintf("--type %s=%s", c.name, kind) }
+var needsNoQuotes = regexp.MustCompile(`^[\pL\pN_.-]*$`)
+
+// typeFlag spells a flag that can be pasted into a shell.
+func (c *column) typeFlag(kind catalog.Kind) string {
+	if needsNoQuotes.MatchString(c.name) {
+		return fmt.Sprintf("--type %s=%s", c.name, kind)
+	}
+	return fmt.Sprintf("--type '%s=%s'", strings.ReplaceAll(c.name, "'", `'\''`), kind)
+}
 
 // judge gives the column a type only if every value fits it without loss.
 func (c *column) judge(in setting) verdict {
 	if c.plainlyText {
 		return verdict{typ: textType}
 	}
-	main := words
-	for i, t := range c.classes {
-		if t.count > 0 && t.count >= c.classes[main].count {
-			main = class(i)
+	main, most := words, c.classes[words].count-c.symbols
+	for i := numbers; i < classCount; i++ {
+		if n := c.classes[i].count; n > 0 && n >= most {
+			main, most = i, n
 		}
 	}
 	kind := map[class]catalog.Kind{numbers: catalog.Decimal, dates: catalog.Date, clocks: catalog.Time, booleans: catalog.Boolean}[main]
+	if point := &c.styles[0]; main == numbers && point.floating {
+		kind = catalog.Float
+	} else if main == numbers && point.scale+c.styles[1].scale == 0 {
+		kind = catalog.Integer
+	}
 	switch {
 	case c.forced.Numeric():
 		return c.judgeNumbers(in)
@@ -67,17 +86,19 @@ func (c *column) judge(in setting) verdict {
 		return verdict{typ: textType, emptyIsNull: in.quotesAll && c.seen() == 0}
 	}
 	if stop, misfits := c.firstOutside(main); misfits > 0 {
-		if nearly := misfits <= 2 || 4*misfits <= c.seen(); main == booleans || !nearly {
+		if nearly := misfits-c.symbols <= 2 || 4*(misfits-c.symbols) <= c.seen(); main == booleans || !nearly {
 			return verdict{typ: textType}
 		}
 		noun := map[class]string{numbers: "plain numbers", dates: "dates", clocks: "times"}[main]
 		return inDoubt(c.typeFlag("TYPE")+" or --null TEXT", "holds %s but for %s, the first on %s", noun, plural(misfits, "value"), in.where(stop))
 	}
 	switch {
-	case c.quotedEmpty.count > 0 && !c.quotedValues: // a writer that quotes only text says that this is text
+	case c.quotedEmpty.count > 0 && !c.quotedValues && !in.lone: // quotes say that it is text, unless they only keep a line from being blank
 		return inDoubt(c.typeFlag(kind), "has empty text, which is not null, on %s", in.where(c.quotedEmpty.first))
 	case c.numberStrings.count > 0:
 		return inDoubt(c.typeFlag(kind), "has numbers written as strings, the first on %s", in.where(c.numberStrings.first))
+	case main == numbers && c.addresses == most:
+		return verdict{typ: textType}
 	case main == numbers:
 		return c.judgeNumbers(in)
 	case main == dates:
@@ -111,7 +132,9 @@ func (c *column) chooseStyle(in setting) (*style, verdict) {
 		return given, verdict{}
 	case point.misfit > 0 && comma.misfit > 0:
 		return nil, inDoubt(decimalFlag, "has a decimal point on line %d and a decimal comma on line %d", comma.misfit, point.misfit)
-	case comma.misfit > 0 || point.marked == comma.marked:
+	case comma.misfit > 0 && in.mixedSeparators && point.scale == 3:
+		return point, verdict{assumptions: [][2]string{{"was read with decimal points in every part, though their separators differ", c.typeFlag(catalog.String)}}}
+	case comma.misfit > 0 || !point.marked && !comma.marked:
 		return point, verdict{}
 	case point.misfit > 0 && in.separator == ';':
 		return comma, verdict{}
@@ -141,7 +164,8 @@ func (c *column) judgeNumbers(in setting) verdict {
 	}
 	free, digits := c.forced == "", max(s.whole+s.scale, 1)
 	v.mark, c.respelled = s.mark, c.respelled || s.mark != '.' || c.forced == catalog.Integer && s.scale > 0
-	versioned := slices.ContainsFunc(catalog.Words(c.name), func(w string) bool { return w == "version" || w == "release" || w == "section" })
+	markedAsText := !c.native && s.mark == '.' && !s.grouped && s.unit == "" && (in.separator == 0 || c.quotedValues && in.bareNumbers)
+	versioned := markedAsText || slices.ContainsFunc(catalog.Words(c.name), func(w string) bool { return w == "version" || w == "release" || w == "section" })
 	switch {
 	case free && s.codeLike && !s.marked:
 		return verdict{typ: textType}

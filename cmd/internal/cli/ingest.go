@@ -59,6 +59,7 @@ Whatever is skipped, renamed or assumed is printed, with the flag that settles i
 	flags.IntVar(&f.skipLines, "skip-lines", 0, "skip `N` lines above the header; 0 says that there is no title")
 	flags.IntVar(&f.skipFooter, "skip-footer", 0, "skip the last `N` lines; 0 says that there is no footer")
 	flags.BoolVar(&f.NoHeader, "no-header", false, "the first line is a row")
+	flags.BoolVar(&f.NoQuotes, "no-quotes", false, "a quote is ordinary text, as in many tab-separated dumps")
 	flags.StringVar((*string)(&f.DateOrder), "date-order", "", "the `order` in dates such as 01/02/2025: dmy, mdy or ymd")
 	flags.StringVar((*string)(&f.Decimal), "decimal", "", "the decimal `mark`: point or comma")
 	flags.StringArrayVar(&f.Nulls, "null", nil, "read this `text` as null in every field")
