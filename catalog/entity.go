@@ -148,18 +148,29 @@ func (e *Entity) Key() (key []*Field, checked bool) {
 		return e.declaredKey()
 	}
 	var best *Field
+	checked = len(e.Redacted) == 0
 	for _, f := range e.Fields {
 		if f.Profile == nil {
 			return nil, false
 		}
-		if f.Profile.Identifies() && (best == nil || IDLike(f.Name) && !IDLike(best.Name)) {
+		switch {
+		case !f.Profile.Identifies():
+		case f.measures():
+			checked = false
+		case best == nil || IDLike(f.Name) && !IDLike(best.Name):
 			best = f
 		}
 	}
 	if best == nil {
-		return nil, len(e.Redacted) == 0
+		return nil, checked
 	}
 	return []*Field{best}, true
+}
+
+// measures reports whether a field looks like an amount, which is unique only by chance.
+func (f *Field) measures() bool {
+	numbers := slices.ContainsFunc(Words(f.Name), func(word string) bool { return word == "no" || word == "nr" || word == "number" })
+	return f.Type.Kind.Numeric() && !IDLike(f.Name) && (f.Type.Kind != Integer || f.Index > 0 && !numbers)
 }
 
 func (e *Entity) declaredKey() (key []*Field, checked bool) {

@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/candor/candor/catalog"
@@ -36,7 +37,7 @@ func (c *call) comparison(ctx context.Context, req query.Changes) (*listing, err
 		if n, err := recallCount(ctx, pg, repeats); err != nil {
 			return nil, err
 		} else if n > 0 {
-			return nil, catalog.Errorf(catalog.InvalidRequest, "The key does not identify each row in both snapshots, so rows can't be paired; give key more fields.").At("key")
+			return nil, catalog.Errorf(catalog.InvalidRequest, "The key (%s) repeats in one of the snapshots, so rows can't be paired; send a key with more fields.", catalog.Shorten(strings.Join(p.Applied.Key, ", "), 200)).At("key")
 		}
 	}
 	l := &listing{Input: p.Input, result: p.Result, tally: &p.Counts, size: p.Applied.PageSize, applied: p.Applied, blank: result.Page{Columns: p.Columns(), Types: p.Types}}
@@ -84,7 +85,7 @@ func (c *call) ends(req query.Changes) (from, to *catalog.Entity, err error) {
 	kept := c.view.Snapshots(to.Name)
 	earlier := kept[slices.IndexFunc(kept, func(e catalog.Entry) bool { return e.ID == to.Stamp.ID })+1:]
 	if len(earlier) == 0 {
-		return nil, nil, catalog.Errorf(catalog.UnknownSnapshot, "No earlier snapshot of %s is kept, so what changed is not known; a comparison needs a second load.", catalog.Quote(to.Name)).At("from")
+		return nil, nil, catalog.Errorf(catalog.UnknownSnapshot, "No earlier snapshot of %s is kept, so what changed is not known; a comparison needs a second load.", catalog.Quote(to.Name)).At("entity")
 	}
 	from, err = c.view.Snapshot(earlier[0])
 	return from, to, err

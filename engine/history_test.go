@@ -49,7 +49,9 @@ func TestComparisonsAddUp(t *testing.T) {
 
 func TestChanges(t *testing.T) {
 	newFixture(t).
-		csv("keyed", "id,qty,code,gone\n1,5,7,x\n2,6,8,x\n3,,9,x\n", "plain", "a,b\nx,1\nx,1\ny,\ny,2\n", "once", "a\n1\n").
+		csv("keyed", "id,qty,code,gone\n1,5,7,x\n2,6,8,x\n3,,9,x\n", "plain", "a,b\nx,1\nx,1\ny,\ny,2\n", "once", "a\n1\n",
+			"amounts", "region,revenue\nEU,10\nEU,20\n", "retyped", "id,amt\n1,10.5\n2,25\n3,7.20\n4,1\n").
+		csv("amounts", "region,revenue\nEU,20\nEU,25\n", "retyped", "id,amt\n1,10.5\n2,25\n3,7.20\n4,TBD\n").
 		csv("keyed", "id,qty,code,new\n3,1.5,9,y\n2,6.0,8,y\n4,6.0,A1,y\n", "plain", "a,b\nx,1\ny,\ny,\ny,\n").runGolden("changes.txt")
 }
 

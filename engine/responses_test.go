@@ -58,6 +58,10 @@ entities:
 `).runGolden("spine.txt")
 }
 
+func TestNotices(t *testing.T) {
+	newFixture(t).csv("orders", ordersCSV, "customers", customersCSV, "notes", "day,n\n01/02/2025,1\n").runGolden("notices.txt")
+}
+
 func TestValuesAreExactInAnyLocalZone(t *testing.T) {
 	t.Setenv("TZ", "Asia/Kathmandu") // for DuckDB; the tests of the binary do the same for Go
 	newFixture(t).parquet("edges", `SELECT * FROM (VALUES

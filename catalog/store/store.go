@@ -150,11 +150,16 @@ func (s *Store) readManifest(e catalog.Entry) (*catalog.Snapshot, error) {
 // lost explains a bad snapshot file. Readers hold no lock, so the snapshot may
 // simply have been removed since they read the history.
 func (s *Store) lost(id, entity, file, fault string) error {
-	if now, err := s.History(); err == nil && !now.Has(id) {
-		return catalog.Errorf(catalog.SnapshotExpired, "Snapshot %s of %s has just been removed; ask again, without a page token.", id, catalog.Quote(entity))
+	remedy := "ingest the entity again"
+	if now, err := s.History(); err == nil {
+		if !now.Has(id) {
+			return catalog.Errorf(catalog.SnapshotExpired, "Snapshot %s of %s has just been removed; ask again, without a page token.", id, catalog.Quote(entity))
+		}
+		if current, _ := now.Current(entity); current.ID != id {
+			remedy = "leave this older snapshot for retention to remove"
+		}
 	}
-	return catalog.Errorf(catalog.StoreDamaged, "%s/%s/%s, part of %s, %s; restore it from a backup, or ingest the entity again.",
-		snapshotsDir, id, file, catalog.Quote(entity), fault)
+	return catalog.Errorf(catalog.StoreDamaged, "%s/%s/%s, part of %s, %s; restore it from a backup, or %s.", snapshotsDir, id, file, catalog.Quote(entity), fault, remedy)
 }
 
 func (s *Store) path(parts ...string) string {

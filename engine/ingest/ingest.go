@@ -141,4 +141,19 @@ func succeed(snap, previous *catalog.Snapshot) {
 	for _, change := range catalog.SchemaChanges(previous.Fields, snap.Fields) {
 		snap.Notices = append(snap.Notices, change.Notice())
 	}
+	earlier, _ := datasets.Recorded(previous.Source) // options that can't be read dropped nothing that is known
+	for _, name := range earlier.Drop {
+		if i := fieldIndex(snap, name); i >= 0 {
+			snap.Notices = append(snap.Notices, catalog.Notice{
+				Code: catalog.Assumed, Field: snap.Fields[i].Name, Flag: "--drop",
+				Message: catalog.Quote(snap.Fields[i].Name) + " was dropped from the last load, but is in this one; to keep it out of the store, drop the entity and load it again with --drop.",
+			})
+		}
+	}
+	if snap.SnapshotAt.Before(previous.SnapshotAt) {
+		snap.Notices = append(snap.Notices, catalog.Notice{
+			Code: catalog.Assumed, Flag: "--snapshot-at",
+			Message: "This is now the current snapshot, though it is dated before the one that it replaces; if the date is wrong, load again with --snapshot-at.",
+		})
+	}
 }

@@ -17,6 +17,7 @@ const (
 	ComparedAsText       catalog.NoticeCode = "comparedAsText"
 	UnmatchedRows        catalog.NoticeCode = "unmatchedRows"
 	InferredRelationship catalog.NoticeCode = "inferredRelationship"
+	RepeatedValues       catalog.NoticeCode = "repeatedValues"
 	NewerSnapshot        catalog.NoticeCode = "newerSnapshot"
 	ValueCut             catalog.NoticeCode = "valueCut"
 )

@@ -34,6 +34,7 @@ type Chart struct {
 type series struct {
 	name   string
 	points []point
+	rows   int64
 }
 
 type point struct {
@@ -76,24 +77,33 @@ func New(p *result.Page, keys int) (*Chart, error) {
 				continue
 			}
 		}
-		if !c.add(name, pt) {
-			undrawn++
-		}
+		rows, _ := strconv.ParseInt(render.Note(p, row, result.RowsNote).Text, 10, 64)
+		c.add(name, pt, rows)
 	}
-	c.finish(p, skipped, undrawn)
+	c.finish(p, skipped, undrawn+c.keepLargest())
 	return c, nil
 }
 
-func (c *Chart) add(name string, pt point) bool {
+func (c *Chart) add(name string, pt point, rows int64) {
 	i := slices.IndexFunc(c.series, func(s *series) bool { return s.name == name })
 	if i < 0 {
-		if len(c.series) == maxSeries {
-			return false
-		}
 		i, c.series = len(c.series), append(c.series, &series{name: name})
 	}
-	c.series[i].points = append(c.series[i].points, pt)
-	return true
+	c.series[i].points, c.series[i].rows = append(c.series[i].points, pt), c.series[i].rows+rows
+}
+
+// keepLargest keeps the series with the most rows, and counts the points of the rest.
+func (c *Chart) keepLargest() (undrawn int64) {
+	if len(c.series) <= maxSeries {
+		return 0
+	}
+	slices.SortStableFunc(c.series, func(a, b *series) int { return cmp.Compare(b.rows, a.rows) })
+	for _, s := range c.series[maxSeries:] {
+		undrawn += int64(len(s.points))
+	}
+	c.Caveats = append(c.Caveats, fmt.Sprintf("These are the %d of %d series with the most rows.", maxSeries, len(c.series)))
+	c.series = c.series[:maxSeries]
+	return undrawn
 }
 
 func (c *Chart) finish(p *result.Page, skipped, undrawn int64) {

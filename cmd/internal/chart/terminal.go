@@ -76,10 +76,16 @@ func (c *Chart) lines(s render.Screen, width int) {
 	precision := uint(max(0, 2-math.Floor(math.Log10(cmp.Or(most-least, 1)))))
 	margin := len(fmt.Sprintf("%.*f", precision, -max(math.Abs(least), math.Abs(most)))) + 3
 	columns := max(10, width-margin-2)
-	var data [][]float64
-	var names []string
-	for _, each := range c.series {
-		data, names = append(data, c.sample(each, columns)), append(names, each.name)
+	var data [][]float64 // two lines for each series
+	var colours []asciigraph.AnsiColor
+	merged := false
+	for i, each := range c.series {
+		low, high := c.sample(each, columns)
+		data, colours = append(data, low, high), append(colours, terminalColours[i], terminalColours[i])
+		merged = merged || slices.Compare(low, high) != 0
+	}
+	if merged {
+		defer s.Line("Where periods share a column, both their least and their greatest are drawn.")
 	}
 	draw := func(data [][]float64, height int, more ...asciigraph.Option) {
 		drawn := asciigraph.PlotMany(data, append(more, asciigraph.Height(height), asciigraph.LowerBound(least), asciigraph.UpperBound(most), asciigraph.Precision(precision))...)
@@ -88,40 +94,42 @@ func (c *Chart) lines(s render.Screen, width int) {
 			fmt.Fprintln(s, strings.Repeat(" ", ansi.StringWidth(drawn[:axis]))+c.timeAxis(columns))
 		}
 	}
-	if s.Colour && len(data) > 1 {
-		draw(data, 14, asciigraph.SeriesColors(terminalColours...))
-		for i, name := range names {
-			fmt.Fprintf(s, "  %s■%s %s", terminalColours[i], asciigraph.Default, ansi.Truncate(name, 30, "…"))
+	if s.Colour && len(c.series) > 1 {
+		draw(data, 14, asciigraph.SeriesColors(colours...))
+		for i, each := range c.series {
+			fmt.Fprintf(s, "  %s■%s %s", terminalColours[i], asciigraph.Default, ansi.Truncate(each.name, 30, "…"))
 		}
 		fmt.Fprintln(s)
 		return
 	}
-	for i, name := range names {
-		if name != "" {
-			s.Line("%s", name)
+	for i, each := range c.series {
+		if each.name != "" {
+			s.Line("%s", each.name)
 		}
-		draw(data[i:i+1], max(6, 14/len(data)))
+		draw(data[2*i:2*i+2], max(6, 14/len(c.series)))
 	}
 }
 
-// sample gives a series one value for each column of text: on the line between
-// its points, or where several share a column, the one that stands out most.
-func (c *Chart) sample(s *series, columns int) []float64 {
-	values := slices.Repeat([]float64{math.NaN()}, columns)
-	least, most := c.ends(yOf)
+// sample gives each column of text the least and the greatest of a series' points
+// in it, or where it has none, the value on the line between two.
+func (c *Chart) sample(s *series, columns int) (low, high []float64) {
+	low = slices.Repeat([]float64{math.NaN()}, columns)
+	high = slices.Clone(low)
 	for _, run := range c.runs(s) {
 		for i, pt := range run {
-			at, middle := c.column(pt, columns), (least+most)/2
-			if !(math.Abs(values[at]-middle) > math.Abs(pt.y-middle)) {
-				values[at] = pt.y
+			at := c.column(pt, columns)
+			if math.IsNaN(low[at]) {
+				low[at], high[at] = pt.y, pt.y
 			}
+			low[at], high[at] = min(low[at], pt.y), max(high[at], pt.y)
 			previous := run[max(i-1, 0)]
 			for from, x := c.column(previous, columns), at-1; x > from; x-- {
-				values[x] = previous.y + (pt.y-previous.y)*float64(x-from)/float64(at-from)
+				low[x] = previous.y + (pt.y-previous.y)*float64(x-from)/float64(at-from)
+				high[x] = low[x]
 			}
 		}
 	}
-	return values
+	return low, high
 }
 
 func (c *Chart) column(pt point, columns int) int {

@@ -17,7 +17,7 @@ import (
 
 func (a *app) aggregate() *cobra.Command {
 	var f selectionFlags
-	var by, measures, derive []string
+	var by, measures, derive, per []string
 	var fillGaps, draw bool
 	cmd := &cobra.Command{
 		Use:   "aggregate ENTITY",
@@ -50,7 +50,7 @@ Measures (--measure):
 				return err
 			}
 			req.GroupBy, req.Measures = append(req.GroupBy, words.groups(by)...), append(req.Measures, words.measures(measures)...)
-			req.Derive, req.Having, req.FillGaps = append(req.Derive, derives(derive)...), append(having, req.Having...), req.FillGaps || fillGaps
+			req.Derive, req.Having, req.FillGaps = append(req.Derive, derives(derive, words.names(per))...), append(having, req.Having...), req.FillGaps || fillGaps
 			if (draw || pictureFormat(f.output) != "") && !f.print && !f.explain {
 				return a.chart(ctx, e, &f.pagedFlags, req)
 			}
@@ -62,6 +62,7 @@ Measures (--measure):
 	flags.StringArrayVarP(&by, "by", "b", nil, "group by this `key`; repeat it for more")
 	flags.StringArrayVarP(&measures, "measure", "m", nil, "a `measure` of each group; repeat it for more (default count)")
 	flags.StringArrayVar(&derive, "derive", nil, "a value from measures, as `name=op:arg,arg`")
+	flags.StringArrayVar(&per, "per", nil, "work out shares, ranks and changes apart for each value of these `keys`")
 	flags.StringArrayVar(&f.having, "having", nil, "a `condition` that groups must meet")
 	flags.BoolVar(&fillGaps, "fill-gaps", false, "add the empty periods or bins")
 	flags.BoolVar(&draw, "chart", false, "draw the first measure; with --output x.svg or x.png, as a picture")
@@ -93,11 +94,17 @@ func (a *app) chart(ctx context.Context, e *engine.Engine, f *pagedFlags, req qu
 		c.Draw(a.out)
 	} else {
 		var said strings.Builder
+		if len(f.where)+len(f.having) > 0 {
+			said.WriteString(render.Safe("Where "+strings.Join(slices.Concat(f.where, f.having), " and ")) + "\n")
+		}
 		render.Screen{Writer: &said, Lasting: true}.Disclosure(&page.Envelope, "group", f.label)
 		if err := a.toOutput(f.output, func(to render.Screen) error {
 			return c.Picture(to, pictureFormat(f.output), strings.Split(strings.TrimSpace(said.String()), "\n"))
 		}); err != nil {
 			return err
+		}
+		for _, caveat := range c.Caveats {
+			a.aside().Line("%s", caveat)
 		}
 	}
 	a.aside().Disclosure(&page.Envelope, "group", f.label)

@@ -14,8 +14,9 @@ import (
 type checkReport struct {
 	*store.Report
 	// Rebuilt means that catalog.json was. Lost lists the folders that could not be part of it.
-	Rebuilt bool     `json:"rebuilt"`
-	Lost    []string `json:"lost,omitempty"`
+	Rebuilt  bool     `json:"rebuilt"`
+	Lost     []string `json:"lost,omitempty"`
+	Warnings []string `json:"warnings,omitempty"`
 }
 
 func (a *app) check() *cobra.Command {
@@ -45,6 +46,9 @@ func (a *app) check() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if role.Entities == nil {
+				r.Warnings = unheeded(s, config)
+			}
 			if err := a.show(r, func() { a.showCheck(r) }); err != nil || len(r.Problems) == 0 {
 				return err
 			}
@@ -66,6 +70,12 @@ func (a *app) showCheck(r checkReport) {
 	}
 	for _, problem := range r.Problems {
 		a.out.Warn("%s", problem.Message)
+	}
+	for _, warning := range r.Warnings {
+		a.out.Warn("%s", warning)
+	}
+	if r.Snapshots == 0 {
+		defer a.sayEmpty()
 	}
 	a.out.Line("Checked %s: %d damaged.", render.Count(int64(r.Snapshots), "snapshot"), len(r.Problems))
 }

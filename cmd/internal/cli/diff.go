@@ -26,6 +26,7 @@ func (a *app) diff() *cobra.Command {
 			if err := cmp.Or(err, nameEntity(&req.Entity, args)); err != nil {
 				return err
 			}
+			f.entity = req.Entity
 			words := syntaxFor(e, req.Entity)
 			req.From, req.To, req.PageSize, req.PageToken = cmp.Or(from, req.From), cmp.Or(to, req.To), cmp.Or(f.size, req.PageSize), cmp.Or(f.pageToken, req.PageToken)
 			req.Key, req.Change, req.Fields = append(req.Key, words.names(key)...), append(req.Change, change...), append(req.Fields, words.names(fields)...)
@@ -35,6 +36,7 @@ func (a *app) diff() *cobra.Command {
 	a.takesPaged(cmd, &f)
 	a.takesFields(cmd, &fields, "compare only these `fields`")
 	flags := cmd.Flags()
+	flags.Lookup("all").Usage = "export every change, as csv or jsonl"
 	flags.StringVar(&from, "from", "", "the earlier `snapshot`, by id or time (default: the one before --to)")
 	flags.StringVar(&to, "to", "", "the later `snapshot` (default: the current one)")
 	flags.StringArrayVar(&key, "key", nil, "the `fields` that identify a row (default: the entity's key)")

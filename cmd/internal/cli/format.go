@@ -1,12 +1,7 @@
 package cli
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
-	"io"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -86,72 +81,7 @@ func (a *app) table(to render.Screen, t render.Table) {
 		}
 	default:
 		if hidden := to.Table(t); len(hidden) > 0 {
-			a.aside().Warn("No room for %s; choose with --fields, or use --format csv.", strings.Join(hidden, ", "))
+			a.aside().Warn("No room for %s; ask for fewer columns, or use --format csv.", strings.Join(hidden, ", "))
 		}
 	}
-}
-
-// toFile has write fill a file that appears at path only once it is complete. With
-// no path, or one that is not a plain file, the bytes are then copied there.
-func (a *app) toFile(path string, write func(temp string) error) error {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil && path != "" {
-		path = resolved
-	}
-	info, err := os.Stat(path)
-	dir, copied := filepath.Dir(path), path == "" || err == nil && !info.Mode().IsRegular()
-	if err == nil && info.IsDir() {
-		return badUsage("--output %s is a folder; name a file.", catalog.Quote(path))
-	}
-	if copied {
-		dir = ""
-	}
-	if dir, err = os.MkdirTemp(dir, ".candor-"); err != nil {
-		return catalog.Errorf(catalog.Internal, "%q can't be written (%v); check that its folder exists and is writable.", path, errors.Unwrap(err))
-	}
-	defer os.RemoveAll(dir)
-	temp, err := filepath.Abs(filepath.Join(dir, "part"))
-	if err == nil {
-		err = write(temp)
-	}
-	switch {
-	case err != nil:
-		return err
-	case copied:
-		return a.copyTo(path, temp)
-	}
-	return os.Rename(temp, path)
-}
-
-func (a *app) copyTo(path, temp string) error {
-	from, err := os.Open(temp)
-	if err != nil {
-		return err
-	}
-	defer from.Close()
-	to := a.out.Writer
-	if path != "" {
-		f, err := os.OpenFile(path, os.O_WRONLY, 0)
-		if err != nil {
-			return err
-		}
-		defer f.Close()
-		to = f
-	}
-	_, err = io.Copy(to, from)
-	return err
-}
-
-// toOutput has write fill the file at path, or standard output if there is none.
-func (a *app) toOutput(path string, write func(render.Screen) error) error {
-	if path == "" {
-		return write(a.out)
-	}
-	return a.toFile(path, func(temp string) error {
-		f, err := os.Create(temp)
-		if err != nil {
-			return err
-		}
-		w := &stickyWriter{to: f}
-		return cmp.Or(write(render.Screen{Writer: w}), w.err, f.Close())
-	})
 }

@@ -74,7 +74,8 @@ func (a *app) listRemarks(list *result.List) {
 }
 
 func (a *app) sayEmpty() {
-	a.aside().Line("The store is empty. Load a file, or try the sample:")
+	dir, _ := a.storeDir() // it has just been opened
+	a.aside().Line("The store is empty (%s). Load a file, or try the sample:", dir)
 	a.aside().Command("candor ingest FILE")
 	a.aside().Command("candor demo")
 }

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"maps"
+	"os"
 	"slices"
 	"strings"
 	"time"
@@ -17,6 +18,7 @@ import (
 type loadReport struct {
 	Entities []loadedEntity  `json:"entities"`
 	Removed  []store.Removed `json:"removed"`
+	Warnings []string        `json:"warnings,omitempty"`
 }
 
 type loadedEntity struct {
@@ -51,13 +53,27 @@ func (a *app) reportLoad(ctx context.Context, outcomes []ingest.Outcome) error {
 			removal = collected
 		}
 	}
-	report.Removed = removal.Snapshots
+	report.Removed, report.Warnings = removal.Snapshots, unheeded(s, config)
 	return a.show(report, func() {
 		for _, e := range report.Entities {
 			a.showLoaded(e, s.ConfigFile())
 		}
 		a.showRemoval(removal, "Removed")
+		for _, warning := range report.Warnings {
+			a.out.Warn("%s", warning)
+		}
 	})
+}
+
+// unheeded warns of configuration that has no effect.
+func unheeded(s *store.Store, config *catalog.Config) (warnings []string) {
+	if _, err := os.Stat(strings.TrimSuffix(s.ConfigFile(), ".yaml") + ".yml"); err == nil {
+		warnings = append(warnings, "candor.yml is not read; name it candor.yaml.")
+	}
+	if history, err := s.History(); err == nil {
+		warnings = append(warnings, config.Unheeded(history)...)
+	}
+	return warnings
 }
 
 func isNew(o ingest.Outcome) bool { return o.Status == "" || o.Status == ingest.Refreshed }
@@ -87,6 +103,9 @@ func (a *app) showLoaded(e loadedEntity, configFile string) {
 		a.out.Line("%s: has no source files to load again", e.Name)
 	case ingest.Missing, ingest.Failed:
 		a.out.Warn("%s: %s, so its old snapshot stays. %s", e.Name, e.Status, e.Error.Message)
+		if strings.Contains(e.Error.Message, " --") {
+			a.out.Line("Those flags are for candor ingest; refresh then keeps them.")
+		}
 	default:
 		a.out.Heading("%s: %s, %s, as of %s (snapshot %s)", e.Name, render.Count(*e.Rows, "row"), render.Count(int64(e.fields), "field"), render.Stamp(e.SnapshotAt), e.SnapshotID)
 	}

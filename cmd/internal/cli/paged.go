@@ -4,13 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/candor/candor/cmd/internal/render"
 	"github.com/candor/candor/engine"
@@ -23,16 +22,22 @@ type pagedFlags struct {
 	requestFlags
 	size              int
 	all, raw, explain bool
-	output            string
+	entity, output    string
 	// where and having are as they were typed, to name conditions in notices.
 	where, having []string
 }
+
+// sqlWords are accepted for flags, from people whose fingers know SQL.
+var sqlWords = map[string]string{"limit": "page-size", "order-by": "sort", "group-by": "by", "select": "fields"}
 
 func (a *app) takesPaged(cmd *cobra.Command, f *pagedFlags) {
 	a.takesRequest(cmd, &f.requestFlags)
 	a.takesFormat(cmd, "jsonl", "csv", "markdown", "parquet", "arrow")
 	flags := cmd.Flags()
 	flags.IntVarP(&f.size, "page-size", "n", 0, "show this many (default 20)")
+	flags.SetNormalizeFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
+		return pflag.NormalizedName(cmp.Or(sqlWords[name], name))
+	})
 	flags.BoolVar(&f.all, "all", false, "export the whole result, as csv, jsonl, parquet or arrow")
 	flags.StringVarP(&f.output, "output", "o", "", "write to this `file`, whose extension is the default format")
 	flags.BoolVar(&f.raw, "raw", false, "in CSV, don't escape text that a spreadsheet would run as a formula")
@@ -69,6 +74,7 @@ func (f *selectionFlags) apply(e *engine.Engine, args []string, s *query.Selecti
 	if err := nameEntity(&s.Entity, args); err != nil {
 		return syntax{}, err
 	}
+	f.entity = s.Entity
 	words := syntaxFor(e, s.Entity)
 	all, err := words.conditions(f.where)
 	if !s.Filter.IsZero() {
@@ -95,11 +101,12 @@ func (f *pagedFlags) label(path string) string {
 	return path
 }
 
-var extensions = map[string]string{".csv": "csv", ".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "json", ".md": "markdown", ".parquet": "parquet", ".arrow": "arrow", ".feather": "arrow"}
-
 // answer does with a request whatever the flags ask. fetch gets one page of it.
 func (a *app) answer(ctx context.Context, e *engine.Engine, f *pagedFlags, req query.Paged, noun string, fetch func() (*result.Page, error)) error {
-	switch a.format = cmp.Or(a.format, extensions[strings.ToLower(filepath.Ext(f.output))]); {
+	if err := a.settleOutput(e, f.entity, f.output); err != nil {
+		return err
+	}
+	switch {
 	case f.print:
 		return writeJSON(a.out, req)
 	case f.explain:
@@ -118,6 +125,9 @@ func (a *app) answer(ctx context.Context, e *engine.Engine, f *pagedFlags, req q
 	}
 	if a.format != "json" {
 		a.aside().Disclosure(&page.Envelope, noun, f.label)
+	}
+	if a.format == "csv" {
+		a.aside().Unfinished(page)
 	}
 	return nil
 }

@@ -16,11 +16,17 @@ import (
 // that one with a space, a comma or an operator in it needs no quoting.
 type syntax struct{ fields []string }
 
+// lookUp returns an entity, or nil: any failure will be the request's too.
+func lookUp(e *engine.Engine, entity string) (found *catalog.Entity) {
+	if view, err := e.View(); err == nil {
+		found, _ = view.Entity(entity)
+	}
+	return found
+}
+
 func syntaxFor(e *engine.Engine, entity string) (s syntax) {
-	if view, err := e.View(); err == nil { // any failure will be the request's too
-		if found, err := view.Entity(entity); err == nil {
-			s.fields = append(found.FieldNames(), found.Redacted...)
-		}
+	if found := lookUp(e, entity); found != nil {
+		s.fields = append(found.FieldNames(), found.Redacted...)
 	}
 	return s
 }
@@ -59,11 +65,15 @@ func (s syntax) names(flags []string) (names []string) {
 	return names
 }
 
+var direction = regexp.MustCompile(`(?i)^(.+?)[ :]+(asc|desc)$`)
+
 func (s syntax) orders(flags []string) (orders []query.Order) {
 	for _, name := range s.names(flags) {
 		order := query.Order{Field: name}
 		if rest, down := strings.CutPrefix(name, "-"); down && !s.known(name) {
 			order = query.Order{Field: rest, Direction: query.Descending}
+		} else if found := direction.FindStringSubmatch(name); found != nil && !s.known(name) {
+			order = query.Order{Field: found[1], Direction: query.Direction(strings.ToLower(found[2]))}
 		}
 		orders = append(orders, order)
 	}
@@ -155,6 +165,9 @@ func (s syntax) groups(flags []string) (groups []query.Group) {
 		}
 		for _, entry := range entries {
 			as, how, field := s.parts(entry)
+			if s.known(how) && slices.Contains(query.Grains(), query.Op(field)) && !s.known(field) {
+				how, field = field, how
+			}
 			g := query.Group{As: as, Field: field}
 			switch {
 			case !numbers.MatchString(how):
@@ -172,7 +185,11 @@ func (s syntax) groups(flags []string) (groups []query.Group) {
 	return groups
 }
 
-var percentile = regexp.MustCompile(`^p(\d\d?)$`)
+var (
+	percentile = regexp.MustCompile(`^p(\d\d?(?:\.\d+)?)$`)
+	called     = regexp.MustCompile(`^(\w+)\((?:\*|(.*))\)$`)
+	synonyms   = map[string]string{"mean": "avg", "average": "avg", "distinct": "countDistinct"}
+)
 
 // measures reads --measure: count, avg:field or p95:field.
 func (s syntax) measures(flags []string) (measures []query.Measure) {
@@ -183,10 +200,12 @@ func (s syntax) measures(flags []string) (measures []query.Measure) {
 		}
 		for _, entry := range entries {
 			as, how, field := syntax{}.parts(entry)
-			if how == "" {
+			if found := called.FindStringSubmatch(field); how == "" && found != nil {
+				how, field = found[1], found[2]
+			} else if how == "" {
 				how, field = field, ""
 			}
-			m := query.Measure{As: as, Function: query.Op(how), Field: field}
+			m := query.Measure{As: as, Function: query.Op(cmp.Or(synonyms[how], how)), Field: field}
 			if found := percentile.FindStringSubmatch(how); found != nil {
 				m.As, m.Function, m.Fraction = cmp.Or(as, how+"_"+field), "percentile", query.Text(found[1]+"e-2")
 			}
@@ -197,10 +216,13 @@ func (s syntax) measures(flags []string) (measures []query.Measure) {
 }
 
 // derives reads --derive: [name=]op:arg,arg.
-func derives(flags []string) (all []query.Derive) {
+func derives(flags, per []string) (all []query.Derive) {
 	for _, flag := range flags {
 		as, op, args := syntax{}.parts(flag)
 		d := query.Derive{As: cmp.Or(as, op), Op: query.Op(cmp.Or(op, args))}
+		if slices.Contains(query.GroupOps(), d.Op) {
+			d.Per = per
+		}
 		for _, arg := range split(args) {
 			d.Args = append(d.Args, query.Arg{Name: arg})
 		}

@@ -5,12 +5,17 @@ import (
 	"strings"
 
 	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/engine/query"
 	"github.com/candor/candor/engine/result"
 )
 
 // tabulateChanges gives a line to each row that was added or removed, and to each field that changed.
 func tabulateChanges(p *result.Page) Table {
 	t := Table{Headers: []string{"change", "key", "what"}}
+	var applied query.Changes
+	if json.Unmarshal(p.Applied, &applied) == nil && len(applied.Key) > 0 {
+		t.Headers[1] = strings.Join(applied.Key, ", ")
+	}
 	for _, row := range p.Rows {
 		change, key, before, after := row.Values[0].Text, cells(row.Values[1]), cells(row.Values[2]), cells(row.Values[3])
 		var keys, values []string

@@ -17,10 +17,11 @@ var (
 	quoted    = regexp.MustCompile(`"(\\.|[^"\\])*"`)
 	flagWords = strings.NewReplacer(
 		"nextPageToken", "the page token", "pageToken", "--page-token", "pageSize", "-n", "asOf", "--as-of", "fillGaps", "--fill-gaps", "groupBy", "--by",
-		"describe_entity", "candor describe", "with isNull", "with 'FIELD is null'", "use isNull or isNotNull", "use 'FIELD is null' or 'FIELD is not null'",
+		"describe_entity", "candor describe", "with isNull", "with 'FIELD is null'", "name with as", "name, with NAME= in front", "the others in per", "the others in --per", "outside per", "outside --per",
+		"ask for fewer and follow nextPageToken", "ask for fewer, or for --all", "send a key", "give a --key", "use isNull or isNotNull", "use 'FIELD is null' or 'FIELD is not null'",
 		"a value from didYouMean if one was meant", "the value as it is spelled", "check in conditions", "check",
 		"; send ", "; give ", "report that there is", "there is", "report that none", "none", "report it as", "treat it as", "report the answer as", "treat the answer as",
-		"say so, or include", "include", "say that it is partial, and don't", "don't", "say that they are", "they are", "say that the answer assumes it, or have it declared", "if it is right, declare it",
+		"say so, or look", "look", "say that it is partial, and don't", "don't", "say that they are", "they are", "say that the answer assumes it, or have it declared", "if it is right, declare it",
 		"; leave it out, and say that it could not be used", "; leave it out, or use a --role that may see it", "the store's owner must ", "",
 	)
 )
@@ -107,7 +108,7 @@ func (s Screen) Notices(noticed result.Noticed, label func(path string) string) 
 		for _, value := range n.DidYouMean {
 			details = append(details, catalog.Quote(value))
 		}
-		text := ForFlags(n.Message)
+		text := strings.ReplaceAll(ForFlags(n.Message), "'FIELD is", "'"+n.Field+" is")
 		if details != nil {
 			text, details = text+" Did you mean "+strings.Join(details, " or ")+"?", nil
 		}
@@ -139,7 +140,7 @@ func (s Screen) Disclosure(e *result.Envelope, noun string, label func(path stri
 	case e.Changes != nil:
 		s.changes(e.Changes)
 	case p.MatchedRows < p.EntityRows && p.MatchedRows == e.Total && noun == "row":
-		shown += fmt.Sprintf(" that match, of %s in %s", humanize.Comma(p.EntityRows), e.Entity)
+		shown += fmt.Sprintf(" %s, of %s in %s", map[bool]string{false: "that match", true: "that matches"}[e.Total == 1], humanize.Comma(p.EntityRows), e.Entity)
 	case p.MatchedRows < p.EntityRows:
 		shown += fmt.Sprintf(", from %s of the %s in %s", humanize.Comma(p.MatchedRows), Count(p.EntityRows, "row"), e.Entity)
 	case noun != "row":
@@ -161,7 +162,7 @@ func (s Screen) Disclosure(e *result.Envelope, noun string, label func(path stri
 		if *e.TruncatedBy == result.ByResponseBytes {
 			s.Warn("The page was cut short by limits.maxResponseBytes.")
 		}
-		s.Line("For more, add -n N or --all, or go on with")
+		s.Line("For more, add -n N, export with --all, or go on with")
 		s.Command("--page-token %s", *e.NextPageToken)
 	}
 }

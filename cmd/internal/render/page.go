@@ -44,15 +44,19 @@ var reasons = map[result.Reason]string{
 	result.NoPrevious: "nothing before", result.NullInput: "null input", result.NoPartner: "no partner",
 }
 
-// remarks puts a row's notes into words.
-func remarks(p *result.Page, row result.Row) string {
-	var said []string
+func dataEnds(p *result.Page, row result.Row) (said []string) {
 	if from := Note(p, row, result.DataFromNote); !from.IsNull() {
 		said = append(said, "data from "+from.Text[:min(len(from.Text), len("2006-01-02T15:04"))])
 	}
 	if through := Note(p, row, result.DataThroughNote); !through.IsNull() {
 		said = append(said, "data through "+through.Text[:min(len(through.Text), len("2006-01-02T15:04"))])
 	}
+	return said
+}
+
+// remarks puts a row's notes into words.
+func remarks(p *result.Page, row result.Row) string {
+	said := dataEnds(p, row)
 	if said == nil && inPartialPeriod(p, row) {
 		said = append(said, "partial")
 	}
@@ -92,8 +96,24 @@ func Tabulate(p *result.Page, brief bool) Table {
 	}
 	if slices.ContainsFunc(p.Rows, func(row result.Row) bool { return remarks(p, row) != "" }) {
 		add("note", catalog.String, func(row result.Row) string { return remarks(p, row) })
+		t.Noted = true
 	}
 	return t
+}
+
+// Unfinished warns of the periods that the data spans only in part, for a format that has no place to mark them.
+func (s Screen) Unfinished(p *result.Page) {
+	var said []string
+	for _, row := range p.Rows {
+		for _, end := range dataEnds(p, row) {
+			if !slices.Contains(said, end) {
+				said = append(said, end)
+			}
+		}
+	}
+	if said != nil {
+		s.Warn("Some periods are incomplete: they have %s.", strings.Join(said, ", or "))
+	}
 }
 
 // decimalPlaces returns enough to show three digits of a column's smallest value, or -1 if its values are short as they are.

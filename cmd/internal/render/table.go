@@ -18,6 +18,8 @@ type Table struct {
 	// Rigid marks further columns that are never cut.
 	Rigid []bool
 	Rows  [][]string
+	// Noted means that the last column discloses something, so it is never cut or left out.
+	Noted bool
 }
 
 const (
@@ -40,6 +42,9 @@ func (s Screen) Table(t Table) (hidden []string) {
 	if len(widths) == 0 {
 		return nil
 	}
+	if last := len(t.Headers) - 1; t.Noted && (len(widths) <= last || slices.ContainsFunc(cells, func(row []string) bool { return ansi.StringWidth(row[last]) > widths[last] })) {
+		return s.footnoted(t)
+	}
 	for i := range cells {
 		cells[i] = cells[i][:len(widths)]
 		for column, width := range widths {
@@ -61,6 +66,28 @@ func (s Screen) Table(t Table) (hidden []string) {
 		}
 	}
 	return t.Headers[len(widths):]
+}
+
+// footnoted writes a table with its notes below it, each under a number.
+func (s Screen) footnoted(t Table) (hidden []string) {
+	var notes []string
+	last := len(t.Headers) - 1
+	short := Table{Headers: append([]string{""}, t.Headers[:last]...), Numeric: append([]bool{true}, t.Numeric...), Rigid: append([]bool{true}, t.Rigid...)}
+	for _, row := range t.Rows {
+		mark := ""
+		if row[last] != "" {
+			if !slices.Contains(notes, row[last]) {
+				notes = append(notes, row[last])
+			}
+			mark = fmt.Sprintf("[%d]", slices.Index(notes, row[last])+1)
+		}
+		short.Rows = append(short.Rows, append([]string{mark}, row[:last]...))
+	}
+	hidden = s.Table(short)
+	for i, note := range notes {
+		s.Line("[%d] %s", i+1, note)
+	}
+	return hidden
 }
 
 // fit returns the width of each column that has room. It takes room from the widest text first.

@@ -138,15 +138,22 @@ func appendOnce(notices []result.Notice, n result.Notice) []result.Notice {
 
 // ordered notes that a value's order matters to the answer.
 func (b *binder) ordered(o *operand) {
-	if o.field == nil {
-		return
+	if flag := o.settledBy(); flag != "" {
+		b.notify(result.Notice{
+			Code: result.ComparedAsText, Field: o.name, Flag: flag,
+			Message: fmt.Sprintf(`%s was kept as text, so it is ordered letter by letter ("10" before "9"); don't rely on this order until it is loaded again with %s.`, catalog.Quote(o.name), flag),
+		})
 	}
-	for _, n := range o.entity.Notices {
-		if n.Code == catalog.KeptAsText && n.Field == o.field.Name {
-			b.notify(result.Notice{
-				Code: result.ComparedAsText, Field: o.name, Flag: n.Flag,
-				Message: fmt.Sprintf(`%s was kept as text, so it is ordered letter by letter ("10" before "9"); don't rely on this order until it is loaded again with %s.`, catalog.Quote(o.name), n.Flag),
-			})
+}
+
+// settledBy returns the ingest flag that would type a field that was kept as text, or "".
+func (o *operand) settledBy() string {
+	if o.field != nil {
+		for _, n := range o.entity.Notices {
+			if n.Code == catalog.KeptAsText && n.Field == o.field.Name {
+				return n.Flag
+			}
 		}
 	}
+	return ""
 }

@@ -39,6 +39,8 @@ const (
 	Wildcard
 	Matches
 	Similarity
+	// TrimZeros takes the final zeros off the fraction of text that is a number.
+	TrimZeros
 
 	// Arithmetic, in the call's type.
 	Add

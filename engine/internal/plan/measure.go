@@ -2,7 +2,9 @@ package plan
 
 import (
 	"cmp"
+	"fmt"
 	"math/big"
+	"slices"
 
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/engine/query"
@@ -37,6 +39,9 @@ func (s *scope) measure(m query.Measure, path, fieldPath string) (*measure, erro
 		if err := s.checkMeasured(m.Function, bound.of, fieldPath); err != nil {
 			return nil, err
 		}
+		if m.Function == "sum" {
+			s.summed(bound.of)
+		}
 	}
 	fraction, ok := parseNumber(m.Fraction.Text())
 	switch {
@@ -55,6 +60,20 @@ func (s *scope) measure(m query.Measure, path, fieldPath string) (*measure, erro
 	}
 	bound.understood.Where = bound.where.understoodTerms()
 	return bound, nil
+}
+
+// summed notes a sum of a partner's field, which counts once for each row that leads to it.
+func (s *scope) summed(o *operand) {
+	shared := func(l *link) bool {
+		return !slices.ContainsFunc(l.relationship.Keys, func(k [2]*catalog.Field) bool { return k[0].Profile != nil && k[0].Profile.Unique })
+	}
+	if o.field != nil && slices.ContainsFunc(o.links, shared) {
+		s.notify(result.Notice{
+			Code: result.RepeatedValues, Field: s.prefix + o.name,
+			Message: fmt.Sprintf("The sum adds %s once for each row of %s, so a row of %s can count many times; to count each once, ask of %[3]s instead.",
+				catalog.Quote(s.prefix+o.name), catalog.Quote(s.root.entity.Name), catalog.Quote(o.entity.Name)),
+		})
+	}
 }
 
 func (b *binder) where(in names, filters []query.Filter, path string) (*predicate, error) {
@@ -80,7 +99,11 @@ func expect(ok bool, op query.Op, o *operand, needs, path string) error {
 	if ok {
 		return nil
 	}
-	return catalog.Errorf(catalog.InvalidRequest, "%s needs %s here, but %s is of type %s; use another field or operation.", op, needs, catalog.Quote(cmp.Or(o.name, o.literal.Text())), o.kind()).At(path)
+	fix := "use another field or operation"
+	if flag := o.settledBy(); flag != "" {
+		fix = "it was kept as text, and must be loaded again with " + flag
+	}
+	return catalog.Errorf(catalog.InvalidRequest, "%s needs %s here, but %s is of type %s; %s.", op, needs, catalog.Quote(cmp.Or(o.name, o.literal.Text())), o.kind(), fix).At(path)
 }
 
 // addTo adds the measure to an aggregate, over the rows for which where is true.

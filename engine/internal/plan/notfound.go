@@ -123,7 +123,9 @@ func valueNotFound(field, value string, known []string) result.Notice {
 		near = slices.DeleteFunc(near, func(candidate string) bool { return distance[candidate] > 0 })
 	}
 	advice := "see what it does hold with describe_entity before concluding that there are none"
-	if len(near) > 0 {
+	if asked == "null" && len(near) == 0 {
+		advice = "for missing values, use isNull or isNotNull"
+	} else if len(near) > 0 {
 		advice = "matching is exact, so ask again with a value from didYouMean if one was meant"
 	}
 	return result.Notice{

@@ -60,6 +60,12 @@ func (s *scope) follow(at *link, name string) (*operand, error) {
 		return o, nil
 	}
 	r, rest := s.firstStep(t.entity, name)
+	if first, _, dotted := strings.Cut(name, "."); r == nil && dotted && unknown.Code == catalog.UnknownField {
+		if other, err := s.view.Name(first); err == nil && !slices.ContainsFunc(s.view.Relationships(t.entity), func(r *catalog.Relationship) bool { return r.To.Name == other }) {
+			unknown = catalog.Errorf(catalog.UnknownField, "No relationship leads from %s to %s: none is declared in candor.yaml, and one is inferred only to a unique field that holds most of the values; use one of the allowed names.",
+				catalog.Quote(t.entity.Name), catalog.Quote(other))
+		}
+	}
 	switch {
 	case unknown.Code != catalog.UnknownField || r == nil && at == nil:
 		return nil, unknown
@@ -164,6 +170,8 @@ func unify(x, y Expr) (Expr, Expr) {
 		common = float
 	case a.Kind.Dated() && b.Kind.Dated():
 		return nanosOf(x), nanosOf(y)
+	case a.Scale+b.Scale > 0 || a == float || b == float: // a number has forgotten how it was padded
+		return call(TrimZeros, text, cast(x, text)), call(TrimZeros, text, cast(y, text))
 	}
 	return cast(x, common), cast(y, common)
 }

@@ -111,7 +111,7 @@ func checkAs(as, path string, taken []string) error {
 
 func checkFree(name, path string, taken []string) error {
 	if slices.Contains(taken, name) {
-		return catalog.Errorf(catalog.InvalidRequest, "%s already names something else; choose another name with as.", catalog.Quote(name)).At(path + ".as")
+		return catalog.Errorf(catalog.InvalidRequest, "%s already names something else; give it another name with as.", catalog.Quote(name)).At(path + ".as")
 	}
 	return nil
 }

@@ -68,7 +68,7 @@ func (t *tally) countNulls(given, p *predicate, prefix, noun string, wanted func
 			t.add(allOf(given.expr(), excused, not(p.expr())), func(rows int64) result.Notice {
 				return result.Notice{
 					Code: result.NullsNotCompared, Field: prefix + o.name, Rows: rows,
-					Message: fmt.Sprintf("%d %s left out only because %s is null, which is neither less nor more than anything; say so, or include them with isNull.", rows, were(rows, noun), catalog.Quote(prefix+o.name)),
+					Message: fmt.Sprintf("%d %s left out because %s is null, which is neither less nor more than anything; say so, or look at them with isNull.", rows, were(rows, noun), catalog.Quote(prefix+o.name)),
 				}
 			})
 		}
@@ -97,7 +97,7 @@ func (t *tally) countOrphans(s *scope, p *predicate) {
 		t.add(allOf(l.orphan, others), func(rows int64) result.Notice {
 			return result.Notice{
 				Code: result.UnmatchedRows, Relationship: s.prefix + l.name, Rows: rows,
-				Message: fmt.Sprintf("%d %s keyed to no row of %s that is in scope, so what %s leads to is null for them; say that they are unaccounted for.", rows, were(rows, "row"), catalog.Quote(l.to.entity.Name), catalog.Quote(s.prefix+l.name)),
+				Message: fmt.Sprintf("%d %s left with nulls from %s, because no row of %s in scope has their key; say that they are unaccounted for.", rows, were(rows, "row"), catalog.Quote(s.prefix+l.name), catalog.Quote(l.to.entity.Name)),
 			}
 		})
 	}

@@ -36,6 +36,7 @@ var spellings = map[plan.Fn]string{
 	plan.EndsWith:   "ends_with({*})",
 	plan.Wildcard:   "({0} LIKE {1})",
 	plan.Similarity: "jaro_winkler_similarity({*})",
+	plan.TrimZeros:  `regexp_replace({0}, '^(-?\d+)(?:(\.\d*[1-9])0*|\.0+)$', '\1\2')`,
 	plan.Matches:    "regexp_full_match({*})",
 
 	plan.Add:       "CAST({0} + {1} AS {type})",

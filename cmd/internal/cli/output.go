@@ -1,0 +1,104 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/cmd/internal/render"
+	"github.com/candor/candor/engine"
+)
+
+// extensions name formats. Those that map to "" leave the default.
+var extensions = map[string]string{
+	"": "", ".txt": "", ".csv": "csv", ".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "json", ".md": "markdown", ".parquet": "parquet", ".arrow": "arrow", ".feather": "arrow",
+}
+
+// settleOutput takes the format from --output, and keeps that from replacing the entity's own source.
+func (a *app) settleOutput(e *engine.Engine, entity, path string) error {
+	format, known := extensions[strings.ToLower(filepath.Ext(path))]
+	if a.format = cmp.Or(a.format, format); a.format == "" && !known {
+		return badUsage("No format has the extension of %s; end it in .csv, .jsonl, .json, .md, .parquet or .arrow, or give --format.", catalog.Quote(filepath.Base(path)))
+	}
+	if target, err := os.Stat(path); err == nil && isSource(lookUp(e, entity), target) {
+		return badUsage("--output would overwrite the source of %s; name another file.", catalog.Quote(entity))
+	}
+	return nil
+}
+
+func isSource(of *catalog.Entity, target os.FileInfo) bool {
+	return of != nil && slices.ContainsFunc(of.Stamp.Source.Files, func(file catalog.SourceFile) bool {
+		source, err := os.Stat(file.Path)
+		return err == nil && os.SameFile(source, target)
+	})
+}
+
+// toFile has write fill a file that appears at path only once it is complete. With
+// no path, or one that is not a plain file, the bytes are then copied there.
+func (a *app) toFile(path string, write func(temp string) error) error {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil && path != "" {
+		path = resolved
+	}
+	info, err := os.Stat(path)
+	dir, copied := filepath.Dir(path), path == "" || err == nil && !info.Mode().IsRegular()
+	if err == nil && info.IsDir() {
+		return badUsage("--output %s is a folder; name a file.", catalog.Quote(path))
+	}
+	if copied {
+		dir = ""
+	}
+	if dir, err = os.MkdirTemp(dir, ".candor-"); err != nil {
+		return catalog.Errorf(catalog.BadInput, "%q can't be written (%v); check that its folder exists and is writable.", path, errors.Unwrap(err))
+	}
+	defer os.RemoveAll(dir)
+	temp, err := filepath.Abs(filepath.Join(dir, "part"))
+	if err == nil {
+		err = write(temp)
+	}
+	switch {
+	case err != nil:
+		return err
+	case copied:
+		return a.copyTo(path, temp)
+	}
+	return os.Rename(temp, path)
+}
+
+func (a *app) copyTo(path, temp string) error {
+	from, err := os.Open(temp)
+	if err != nil {
+		return err
+	}
+	defer from.Close()
+	to := a.out.Writer
+	if path != "" {
+		f, err := os.OpenFile(path, os.O_WRONLY, 0)
+		if err != nil {
+			return err
+		}
+		defer f.Close()
+		to = f
+	}
+	_, err = io.Copy(to, from)
+	return err
+}
+
+// toOutput has write fill the file at path, or standard output if there is none.
+func (a *app) toOutput(path string, write func(render.Screen) error) error {
+	if path == "" {
+		return write(a.out)
+	}
+	return a.toFile(path, func(temp string) error {
+		f, err := os.Create(temp)
+		if err != nil {
+			return err
+		}
+		w := &stickyWriter{to: f}
+		return cmp.Or(write(render.Screen{Writer: w}), w.err, f.Close())
+	})
+}
