@@ -96,7 +96,9 @@ func (a *app) explain(failure *catalog.Error) {
 	if !a.rawRequest {
 		where, message = flagAt[pathStart.FindString(where)], render.ForFlags(message)
 	}
-	if where != "" {
+	if strings.HasPrefix(message, where) {
+		where = ""
+	} else {
 		where += ": "
 	}
 	if len(failure.Allowed) > 0 {
