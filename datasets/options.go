@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/internal/shell"
 )
 
 // Limits on what is loaded. Going past one is limitExceeded.
@@ -123,4 +124,9 @@ func (o Options) TypeOf(field string) catalog.Kind {
 		return o.Types[names[i]]
 	}
 	return ""
+}
+
+// TypeFlag spells the flag that gives a field a kind, ready to paste into a shell.
+func TypeFlag(field string, kind catalog.Kind) string {
+	return shell.Words("--type", field+"="+string(kind))
 }

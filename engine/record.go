@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"github.com/candor/candor/catalog"
@@ -57,7 +58,7 @@ func (c *call) noteEntity(name string, filter query.Filter, accepted bool) {
 			}
 			conditions = append(conditions, logged)
 		}
-		for _, inner := range append(f.All[:len(f.All):len(f.All)], f.Any...) {
+		for _, inner := range slices.Concat(f.All, f.Any) {
 			if len(conditions) <= query.MaxConditions {
 				walk(inner)
 			}

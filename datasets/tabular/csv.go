@@ -41,13 +41,13 @@ func (p *pass) settleSeparator(d *delimited, format datasets.Format) error {
 		return err
 	}
 	d.separator, _ = p.opts.Separator()
-	if declared := sepLine.FindSubmatch(head); declared != nil && len(declared[1]) == 1 {
+	if declared := sepLine().FindSubmatch(head); declared != nil && len(declared[1]) == 1 {
 		d.separator = cmp.Or(d.separator, declared[1][0])
 		p.skipped(1, "", "that names the separator")
 		_, _, err = d.skipLine()
 	}
 	if d.separator == 0 {
-		if webPage.Match(head) {
+		if webPage().Match(head) {
 			return catalog.Errorf(catalog.BadInput, "%s is HTML or XML, whatever its name; download it again, or open it in a spreadsheet and save it as xlsx or CSV.", catalog.Quote(p.part.Label))
 		}
 		var tied bool

@@ -125,7 +125,7 @@ func (g *grid) fits(r *record) bool {
 
 // take passes a record on, or holds it back if the table may have ended.
 func (g *grid) take(r *record) error {
-	if r.blank() || !g.fits(r) || mayBeFooter(r) || len(g.waiting) > 0 && g.waiting[len(g.waiting)-1].blank() && prose.Match(r.label()) {
+	if r.blank() || !g.fits(r) || mayBeFooter(r) || len(g.waiting) > 0 && g.waiting[len(g.waiting)-1].blank() && prose().Match(r.label()) {
 		if g.waiting = append(g.waiting, r.clone()); len(g.waiting) > maxWaiting {
 			return g.release(1)
 		}
@@ -140,7 +140,7 @@ func (g *grid) take(r *record) error {
 // release passes on the first n waiting records, which are no footer.
 func (g *grid) release(n int) error {
 	for _, r := range g.waiting[:n] {
-		labelled := g.fits(r) && (onlyTotal.Match(r.label()) || endsInTotal(r.label()))
+		labelled := g.fits(r) && (onlyTotal().Match(r.label()) || endsInTotal(r.label()))
 		if labelled {
 			g.seeSubtotal(r)
 		}
@@ -255,7 +255,7 @@ func (g *grid) footer() ([]*record, error) {
 		return nil, err
 	}
 	last := g.waiting[0]
-	labelled := totalLabel.Match(last.label())
+	labelled := totalLabel().Match(last.label())
 	if g.fits(last) && g.isTotal(last) {
 		return g.waiting, nil
 	}

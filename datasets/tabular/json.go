@@ -5,12 +5,12 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/internal/lazy"
 )
 
 // maxNesting bounds how deep objects are flattened, and arrays followed.
@@ -60,7 +60,7 @@ func (o *objects) take(text []byte, line int) error {
 		return err
 	}
 	if !json.Valid(text) {
-		text = stringOrNonFinite.ReplaceAllFunc(text, quoteNonFinite)
+		text = stringOrNonFinite().ReplaceAllFunc(text, quoteNonFinite)
 		if err := json.Unmarshal(text, new(json.RawMessage)); err != nil {
 			return o.reject(line, "is not valid JSON ("+err.Error()+"); mend it")
 		}
@@ -82,7 +82,7 @@ func (o *objects) take(text []byte, line int) error {
 	return o.row(o.cells, line, line)
 }
 
-var stringOrNonFinite = regexp.MustCompile(`"(\\.|[^"\\])*"|NaN|-?Infinity`)
+var stringOrNonFinite = lazy.Regexp(`"(\\.|[^"\\])*"|NaN|-?Infinity`)
 
 // quoteNonFinite mends what Python writes for a float that is not finite.
 func quoteNonFinite(token []byte) []byte {

@@ -2,8 +2,9 @@ package tabular
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
+
+	"github.com/candor/candor/internal/lazy"
 )
 
 // The layout is settled here, from the start of the file. Every later record is
@@ -18,8 +19,8 @@ const (
 const separators = "\t;|,"
 
 var (
-	sepLine = regexp.MustCompile(`^(?i)"?sep=([^\r\n"])"?[,;\t]*(\r|\n|$)`)
-	webPage = regexp.MustCompile(`^(?i)\s*<(!doctype|\?xml|html|table|meta|head)[\s>]`)
+	sepLine = lazy.Regexp(`^(?i)"?sep=([^\r\n"])"?[,;\t]*(\r|\n|$)`)
+	webPage = lazy.Regexp(`^(?i)\s*<(!doctype|\?xml|html|table|meta|head)[\s>]`)
 )
 
 // chooseSeparator picks the separator that splits the most records alike. tied
@@ -157,7 +158,7 @@ func headsData(table []*record) bool {
 	return false
 }
 
-var yearLike = regexp.MustCompile(`^(1[89]|2[01])\d\d$`)
+var yearLike = lazy.Regexp(`^(1[89]|2[01])\d\d$`)
 
 // isValue reports whether a cell spells a number, date or time.
 func isValue(c cell) bool {
@@ -167,16 +168,16 @@ func isValue(c cell) bool {
 }
 
 // isDatum reports whether a cell is a value that would be odd as a column's name.
-func isDatum(c cell) bool { return isValue(c) && !yearLike.Match(c.text) }
+func isDatum(c cell) bool { return isValue(c) && !yearLike().Match(c.text) }
 
 const totalWords = `^(?i)((grand|overall|sub)[ -]?)?(totals?|totaal|totale|totalt|sum|summe|summa|suma|somme|gesamt\w*|insgesamt|overall|all|razem|итого|всего|合計|合计|总计)`
 
 var (
-	totalLabel = regexp.MustCompile(totalWords + `($|[\s:(])`)
+	totalLabel = lazy.Regexp(totalWords + `($|[\s:(])`)
 	// onlyTotal leaves out names such as All Saints.
-	onlyTotal = regexp.MustCompile(totalWords + `\s*($|[:(])`)
-	noteLabel = regexp.MustCompile(`^(?i)((data )?sources?|notes?|quelle|stand|generated|exported|printed|created|downloaded|last updated)( on| at| by|:)|^(©|copyright |end of |\(?\d+ (rows?|records?)\b|[-_=*]{3})`)
-	prose     = regexp.MustCompile(`^[#*(]|: |\S+ \S+ \S+|\w \w+\.$`)
+	onlyTotal = lazy.Regexp(totalWords + `\s*($|[:(])`)
+	noteLabel = lazy.Regexp(`^(?i)((data )?sources?|notes?|quelle|stand|generated|exported|printed|created|downloaded|last updated)( on| at| by|:)|^(©|copyright |end of |\(?\d+ (rows?|records?)\b|[-_=*]{3})`)
+	prose     = lazy.Regexp(`^[#*(]|: |\S+ \S+ \S+|\w \w+\.$`)
 )
 
 // mayBeFooter reports whether a full-width record should wait to see if rows follow it.
@@ -185,7 +186,7 @@ func mayBeFooter(r *record) bool {
 	if len(label) > 0 && '0' <= label[0] && label[0] <= '9' && len(r.cells[len(r.cells)-1].text) > 0 {
 		return false // the common case, settled cheaply
 	}
-	return len(label) == 0 || r.used() == 1 || totalLabel.Match(label) || endsInTotal(label) || noteLabel.Match(label)
+	return len(label) == 0 || r.used() == 1 || totalLabel().Match(label) || endsInTotal(label) || noteLabel().Match(label)
 }
 
 // endsInTotal knows a spreadsheet's subtotals, such as North Total.
@@ -200,14 +201,14 @@ func isNote(r *record, width int, apart, firstIsText bool) bool {
 	switch short := len(r.cells) < width; {
 	case width == 1:
 		return false
-	case noteLabel.Match(label):
+	case noteLabel().Match(label):
 		return apart || short || r.filled() == 1 || !firstIsText
 	case isValue(cell{text: label}):
 		return false
 	case short && r.filled() == 1:
-		return apart || !firstIsText && !isMarker(label) && !isDigit(label[0]) || prose.Match(label)
+		return apart || !firstIsText && !isMarker(label) && !isDigit(label[0]) || prose().Match(label)
 	case short || r.filled() == 1:
-		return prose.Match(label) && (apart || !firstIsText)
+		return prose().Match(label) && (apart || !firstIsText)
 	}
 	return false
 }

@@ -1,10 +1,11 @@
 package tabular
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/xuri/excelize/v2"
+
+	"github.com/candor/candor/internal/lazy"
 )
 
 // numberFormat is what a cell's style says that its number means.
@@ -16,8 +17,8 @@ type numberFormat struct {
 
 var (
 	// literals are the parts of a number format that stand for themselves.
-	literals = regexp.MustCompile(`"[^"]*"|\\.|[_*].|\[[^\]hms][^\]]*\]|\[magenta\]|general|am/pm`)
-	zeros    = regexp.MustCompile(`^00+$`)
+	literals = lazy.Regexp(`"[^"]*"|\\.|[_*].|\[[^\]hms][^\]]*\]|\[magenta\]|general|am/pm`)
+	zeros    = lazy.Regexp(`^00+$`)
 )
 
 // numberFormats lists the format of each style. The ids are those that ECMA-376 builds in.
@@ -25,11 +26,11 @@ func numberFormats(book *excelize.File) (formats []numberFormat) {
 	for style, err := book.GetStyle(0); err == nil; style, err = book.GetStyle(len(formats)) {
 		id, code := style.NumFmt, ""
 		if style.CustomNumFmt != nil {
-			id, code = 0, literals.ReplaceAllString(strings.ToLower(*style.CustomNumFmt), "")
+			id, code = 0, literals().ReplaceAllString(strings.ToLower(*style.CustomNumFmt), "")
 		}
 		var f numberFormat
 		switch {
-		case zeros.MatchString(code):
+		case zeros().MatchString(code):
 			f.digits = len(code)
 		case id == 46 || strings.Contains(code, "["):
 			f.span = true

@@ -36,8 +36,19 @@ func outline(table *Table, err error) string {
 	return text
 }
 
+// checkOutlines holds each text to its whole outline, or to a part of its error.
+func checkOutlines(t *testing.T, format datasets.Format, cases map[string]string) {
+	t.Helper()
+	for text, want := range cases {
+		table, err := read(t, format, text, datasets.Options{})
+		if got := outline(table, err); got != want && (err == nil || !strings.Contains(got, want)) {
+			t.Errorf("%.80q: got %s, want %s", text, got, want)
+		}
+	}
+}
+
 func TestLayouts(t *testing.T) {
-	for text, want := range map[string]string{
+	checkOutlines(t, datasets.CSV, map[string]string{
 		"a,b\n":                              "a|b 0",
 		"a,b":                                "a|b 0",
 		"\n\n a , b \n1,2\n\n3,4\n\n":        "a|b 2",
@@ -93,12 +104,7 @@ func TestLayouts(t *testing.T) {
 		"\n \n":                                                      "has no table",
 		strings.Repeat("a,", 10_000) + "a\n":                         "more than 10,000 columns",
 		"a,b\n1,\"" + strings.Repeat("x", 17<<20) + "\"\n":           "longer than 16 MB",
-	} {
-		table, err := read(t, datasets.CSV, text, datasets.Options{})
-		if got := outline(table, err); got != want && (err == nil || !strings.Contains(got, want)) {
-			t.Errorf("%.80q: got %s, want %s", text, got, want)
-		}
-	}
+	})
 }
 
 func TestValues(t *testing.T) {
@@ -167,7 +173,7 @@ func TestValues(t *testing.T) {
 }
 
 func TestJSONLayouts(t *testing.T) {
-	for text, want := range map[string]string{
+	checkOutlines(t, datasets.JSON, map[string]string{
 		"[\n{\"a\":1,\n\"b\":{\"c\":[1]}},\n{\"b\":null}\n]": "a|b.c 2",
 		"{\n\"a\":1\n}\n{\n\"a\":2\n}\n":                     "a 2",
 		"\uFEFF{\"a\":1}\r\n\r\n{\"b\":2}":                   "a|b 2",
@@ -181,12 +187,7 @@ func TestJSONLayouts(t *testing.T) {
 		`{"data":[{"a":1},{"a":2}],"next":null}`:             "data|next 1 assumed",
 		`{"a":{"0":1,"1":2}}`:                                "a.0|a.1 1 assumed",
 		"[]":                                                 "has no columns",
-	} {
-		table, err := read(t, datasets.JSON, text, datasets.Options{})
-		if got := outline(table, err); got != want && (err == nil || !strings.Contains(got, want)) {
-			t.Errorf("%q: got %s, want %s", text, got, want)
-		}
-	}
+	})
 }
 
 // FuzzLayout holds that any bytes are either read or refused with a reason, and that no row is made up.

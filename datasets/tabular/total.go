@@ -26,9 +26,9 @@ func (g *grid) isTotal(r *record) bool {
 		}
 	}
 	switch {
-	case onlyTotal.Match(r.label()):
+	case onlyTotal().Match(r.label()):
 		return sums > 0 || zeros > 0 && misses == 0
-	case totalLabel.Match(r.label()):
+	case totalLabel().Match(r.label()):
 		return sums > 0 && misses == 0
 	}
 	return sums > 0 && misses+texts == 0 && g.rows > 1 && len(r.cells[0].text) == 0 && g.column(0).seen() >= g.rows
@@ -66,8 +66,7 @@ func (g *grid) seeSubtotal(r *record) {
 
 func (g *grid) startSection() {
 	for i := range g.before {
-		c := g.column(i)
-		g.before[i] = c.styles[min(c.styles[0].misfit, 1)].sum
+		g.before[i] = g.column(i).likelyStyle().sum
 	}
 }
 
@@ -91,6 +90,9 @@ func (g *grid) noticeSubtotals() {
 	}
 }
 
+// likelyStyle has a decimal point, unless some number so far could not be read with one.
+func (c *column) likelyStyle() *style { return &c.styles[min(c.styles[0].misfit, 1)] }
+
 // near allows for a total that is rounded to its own last digit.
 func near(sum, total float64, scale int) bool {
 	return math.Abs(sum-total) <= 0.5*math.Pow10(-scale)+1e-11*math.Abs(total)
@@ -102,7 +104,7 @@ func (g *grid) doubtLastRow() {
 	sums := 0
 	for i := range g.width {
 		c := g.column(i)
-		s := &c.styles[min(c.styles[0].misfit, 1)]
+		s := c.likelyStyle()
 		if c.classes[numbers].count == 0 || c.mostlyText() || s.lastLine != g.lastLine {
 			continue
 		}

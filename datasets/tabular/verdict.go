@@ -3,9 +3,7 @@ package tabular
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/datasets"
@@ -45,15 +43,7 @@ func inDoubt(flag, format string, args ...any) verdict {
 	return verdict{typ: textType, flag: flag, doubt: fmt.Sprintf(format, args...)}
 }
 
-var needsNoQuotes = regexp.MustCompile(`^[\pL\pN_.-]*$`)
-
-// typeFlag spells a flag that can be pasted into a shell.
-func (c *column) typeFlag(kind catalog.Kind) string {
-	if needsNoQuotes.MatchString(c.name) {
-		return fmt.Sprintf("--type %s=%s", c.name, kind)
-	}
-	return fmt.Sprintf("--type '%s=%s'", strings.ReplaceAll(c.name, "'", `'\''`), kind)
-}
+func (c *column) typeFlag(kind catalog.Kind) string { return datasets.TypeFlag(c.name, kind) }
 
 // judge gives the column a type only if every value fits it without loss.
 func (c *column) judge(in setting) verdict {

@@ -103,16 +103,16 @@ func (l *loader) addParquetField(ctx context.Context, t *table, parts []parquetP
 			notify(catalog.PrecisionLost, "", leaf.lost)
 		}
 		if forced == "" && typ.Kind == catalog.String && leaf.typ.Kind != "" && leaf.typ != typ {
-			notify(catalog.KeptAsText, "--type "+name+"=TYPE", "has types in different parts that no one type holds, so it is text; to settle it, load again with --type")
+			notify(catalog.KeptAsText, datasets.TypeFlag(name, "TYPE"), "has types in different parts that no one type holds, so it is text; to settle it, load again with --type")
 		}
 		changed, err := l.anyRow(ctx, parts[n].input, changes)
 		switch {
 		case err != nil:
 			return err
 		case changed && typ.Kind == catalog.Float:
-			notify(catalog.PrecisionLost, "--type "+name+"=string", "became a float, which rounds some of its values; to keep every digit, load it as a string with --type")
+			notify(catalog.PrecisionLost, datasets.TypeFlag(name, catalog.String), "became a float, which rounds some of its values; to keep every digit, load it as a string with --type")
 		case changed:
-			return catalog.Errorf(catalog.BadInput, "In %s, %s has values that do not fit the type %s; load it with --type %s=string.", catalog.Quote(parts[n].label), catalog.Quote(name), typ.Kind, name)
+			return catalog.Errorf(catalog.BadInput, "In %s, %s has values that do not fit the type %s; load it with %s.", catalog.Quote(parts[n].label), catalog.Quote(name), typ.Kind, datasets.TypeFlag(name, catalog.String))
 		}
 	}
 	t.fields = append(t.fields, catalog.StoredField{Name: name, Type: typ})

@@ -140,6 +140,15 @@ func (c *Chart) ends(of func(point) float64) (least, most float64) {
 	return least, most
 }
 
+// byTime returns the points of every series, earliest first.
+func (c *Chart) byTime() (points []point) {
+	for _, s := range c.series {
+		points = append(points, s.points...)
+	}
+	slices.SortFunc(points, func(a, b point) int { return cmp.Compare(a.x, b.x) })
+	return points
+}
+
 func xOf(pt point) float64 { return pt.x }
 func yOf(pt point) float64 { return pt.y }
 

@@ -1,7 +1,6 @@
 package chart
 
 import (
-	"cmp"
 	"image/color"
 	"io"
 	"math"
@@ -129,12 +128,7 @@ func (c *Chart) addLines(p *plot.Plot) error {
 // periodTicks puts ticks on the periods themselves.
 func (c *Chart) periodTicks(first, last float64) (ticks []plot.Tick) {
 	const labelled = 8
-	var points []point
-	for _, s := range c.series {
-		points = append(points, s.points...)
-	}
-	slices.SortFunc(points, func(a, b point) int { return cmp.Compare(a.x, b.x) })
-	for _, pt := range points {
+	for _, pt := range c.byTime() {
 		if room := (last - first) / labelled * float64(len(pt.label)) / 10; len(ticks) == 0 || pt.x-ticks[len(ticks)-1].Value > room {
 			ticks = append(ticks, plot.Tick{Value: pt.x, Label: pt.label})
 		}

@@ -114,16 +114,16 @@ func (c *Chart) lines(s render.Screen, width int) {
 // in it, or where it has none, the value on the line between two.
 func (c *Chart) sample(s *series, columns int) (low, high []float64) {
 	low = slices.Repeat([]float64{math.NaN()}, columns)
-	high = slices.Clone(low)
+	high, column := slices.Clone(low), c.columnOf(columns)
 	for _, run := range c.runs(s) {
 		for i, pt := range run {
-			at := c.column(pt, columns)
+			at := column(pt)
 			if math.IsNaN(low[at]) {
 				low[at], high[at] = pt.y, pt.y
 			}
 			low[at], high[at] = min(low[at], pt.y), max(high[at], pt.y)
 			previous := run[max(i-1, 0)]
-			for from, x := c.column(previous, columns), at-1; x > from; x-- {
+			for from, x := column(previous), at-1; x > from; x-- {
 				low[x] = previous.y + (pt.y-previous.y)*float64(x-from)/float64(at-from)
 				high[x] = low[x]
 			}
@@ -132,22 +132,19 @@ func (c *Chart) sample(s *series, columns int) (low, high []float64) {
 	return low, high
 }
 
-func (c *Chart) column(pt point, columns int) int {
+// columnOf spreads the time axis over some columns of text.
+func (c *Chart) columnOf(columns int) func(point) int {
 	first, last := c.ends(xOf)
-	return int(math.Round((pt.x - first) / (last - first) * float64(columns-1)))
+	return func(pt point) int { return int(math.Round((pt.x - first) / (last - first) * float64(columns-1))) }
 }
 
 // timeAxis labels the first and last periods, and as many between as have room.
 func (c *Chart) timeAxis(columns int) (line string) {
-	var points []point
-	for _, s := range c.series {
-		points = append(points, s.points...)
-	}
-	slices.SortFunc(points, func(a, b point) int { return cmp.Compare(a.x, b.x) })
+	points, column := c.byTime(), c.columnOf(columns)
 	label := func(pt point) string { return pt.label + map[bool]string{true: "*"}[pt.unfinished] }
 	last := label(points[len(points)-1])
 	for _, pt := range points {
-		if at := c.column(pt, columns); line == "" || at > len(line)+2 && at+len(label(pt))+2 < columns-len(last) {
+		if at := column(pt); line == "" || at > len(line)+2 && at+len(label(pt))+2 < columns-len(last) {
 			line += strings.Repeat(" ", at-len(line)) + label(pt)
 		}
 	}

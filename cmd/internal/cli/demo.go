@@ -14,6 +14,7 @@ import (
 	"github.com/candor/candor/catalog/store"
 	"github.com/candor/candor/datasets/demo"
 	"github.com/candor/candor/engine/ingest"
+	"github.com/candor/candor/internal/shell"
 )
 
 var tour = []struct {
@@ -48,7 +49,7 @@ func (a *app) demo() *cobra.Command {
 			for _, stop := range tour {
 				a.out.Line("")
 				a.out.Heading("# %s", stop.about)
-				a.out.Heading("$ candor %s", shellWords(stop.args...))
+				a.out.Heading("$ candor %s", shell.Words(stop.args...))
 				step := (&app{out: a.out, err: a.out}).root()
 				step.SetArgs(append(slices.Clip(stop.args), "--store", s.Dir()))
 				if err := step.ExecuteContext(cmd.Context()); err != nil {
@@ -100,7 +101,7 @@ func (a *app) suggestNext(dir string) {
 	}
 	a.out.Line("")
 	a.out.Heading("# Next")
-	a.out.Command("export CANDOR_STORE=%s", shellWords(dir))
+	a.out.Command("export CANDOR_STORE=%s", shell.Words(dir))
 	for _, args := range []string{"aggregate orders --by month:orderedAt --measure sum:total --chart", "query customers", "diff orders", "mcp --print-config claude-code"} {
 		a.out.Command("%s %s", program, args)
 	}

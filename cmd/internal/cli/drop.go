@@ -8,11 +8,7 @@ func (a *app) drop() *cobra.Command {
 		Short:   "Remove an entity and all its snapshots; its source files stay",
 		Example: "  candor drop orders",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			s, _, err := a.openStore()
-			if err != nil {
-				return err
-			}
-			names, err := ownedNames(s, args)
+			s, names, err := a.openToChange(args)
 			if err != nil {
 				return err
 			}

@@ -140,11 +140,14 @@ func (a *app) openStore() (*store.Store, *catalog.Config, error) {
 	return s, config, err
 }
 
-// ownedNames spells entities' names for a command that writes, and so has no role.
-func ownedNames(s *store.Store, asked []string) (names []string, err error) {
+// openToChange opens the store and spells entities' names, for a command that writes and so has no role.
+func (a *app) openToChange(asked []string) (s *store.Store, names []string, err error) {
+	if s, _, err = a.openStore(); err != nil {
+		return nil, nil, err
+	}
 	history, err := s.History()
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	view, err := catalog.NewView(history, history.Generation, new(catalog.Config), catalog.OwnerRole)
 	for i := 0; err == nil && i < len(asked); i++ {
@@ -152,5 +155,5 @@ func ownedNames(s *store.Store, asked []string) (names []string, err error) {
 		name, err = view.Name(asked[i])
 		names = append(names, name)
 	}
-	return names, err
+	return s, names, err
 }

@@ -8,7 +8,6 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -16,6 +15,7 @@ import (
 
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/engine"
+	"github.com/candor/candor/internal/shell"
 	"github.com/candor/candor/mcp"
 )
 
@@ -82,7 +82,7 @@ func (a *app) printConfig(client string) error {
 	enc.SetEscapeHTML(false)
 	switch client {
 	case "claude-code":
-		_, err = fmt.Fprintln(a.out, "claude mcp add candor --", shellWords(append([]string{program}, args...)...))
+		_, err = fmt.Fprintln(a.out, "claude mcp add candor --", shell.Words(append([]string{program}, args...)...))
 		return err
 	case "codex": // JSON's strings and arrays are TOML's too
 		fmt.Fprint(a.out, "[mcp_servers.candor]\ncommand = ")
@@ -98,15 +98,3 @@ func (a *app) printConfig(client string) error {
 }
 
 func underGoRun(program string) bool { return strings.Contains(program, "go-build") }
-
-var needsNoQuotes = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
-
-func shellWords(words ...string) string {
-	quoted := slices.Clone(words)
-	for i, word := range words {
-		if !needsNoQuotes.MatchString(word) {
-			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-	}
-	return strings.Join(quoted, " ")
-}

@@ -15,11 +15,7 @@ func (a *app) refresh() *cobra.Command {
 		Long:    "Load again, in one commit and with their recorded options, the sources whose size or time has changed.\nIf one is missing or can't be read, its old snapshot stays, the others load, and the exit code is 1.",
 		Example: "  candor refresh\n  candor refresh orders && candor diff orders",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			s, _, err := a.openStore()
-			if err != nil {
-				return err
-			}
-			names, err := ownedNames(s, args)
+			s, names, err := a.openToChange(args)
 			if err != nil {
 				return err
 			}

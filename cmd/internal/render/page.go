@@ -159,8 +159,9 @@ func FlatRow(p *result.Page, row result.Row) []catalog.Value {
 	if slices.Contains(p.Notes, result.RowsNote) {
 		values = append(values, Note(p, row, result.RowsNote))
 	}
+	skipped := Skipped(p, row)
 	for _, name := range p.Skipping {
-		values = append(values, catalog.Value{Kind: catalog.Integer, Text: strconv.FormatInt(Skipped(p, row)[name], 10)})
+		values = append(values, catalog.Value{Kind: catalog.Integer, Text: strconv.FormatInt(skipped[name], 10)})
 	}
 	return values
 }

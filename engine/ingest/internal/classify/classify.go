@@ -5,30 +5,24 @@ package classify
 import (
 	"encoding/json"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/internal/lazy"
 )
-
-// pattern compiles an expression when it is first used, so that only ingest pays for it.
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
 
 // A name counts by how it ends, so that token_count and email_opt_in don't.
 const suffixes = `( ?(number|no|num|nr|address|addr|hash|hashed|digest|salt|value|line|raw|plain|text|encrypted|enc|primary|secondary|home|work|old|new|list|confirmation|\d+))*$`
 
 var (
-	secretName = pattern(`(pass ?(word|wd|phrase|code)s?|secrets?|credentials?|(api|access|secret|private|signing|encryption|licen[cs]e|auth|session|ssh|master|stripe|aws) ?keys?|` +
+	secretName = lazy.Regexp(`(pass ?(word|wd|phrase|code)s?|secrets?|credentials?|(api|access|secret|private|signing|encryption|licen[cs]e|auth|session|ssh|master|stripe|aws) ?keys?|` +
 		`token|(api|access|auth|refresh) ?tokens|authorization|\b(pwd|pw|otp|totp|cvv|cvc|jwt|bearer|cookie|session id|security answer|recovery codes?))` + suffixes)
-	sensitiveName = pattern(`(e ?mails?|(tele|cell|mobile|home|work)phone|\b(mail|phones?|tel|telefon|mobile|fax|msisdn|street|addr|strasse|straße)|address(es)?|street ?name|` +
+	sensitiveName = lazy.Regexp(`(e ?mails?|(tele|cell|mobile|home|work)phone|\b(mail|phones?|tel|telefon|mobile|fax|msisdn|street|addr|strasse|straße)|address(es)?|street ?name|` +
 		`birth ?(date|day)|date ?(of )?birth|\b(dob|ssn|nino|iban|pan|tin)|social ?security|passport|(national|tax|government|citizen) ?(id|insurance)|drivers? ?(s )?licen[cs]e|` +
 		`(credit|debit|payment) ?card|(\bcard|\bcc|\baccount|\bacct|routing) ?(number|no|num)|bank ?account|sort ?code)` + suffixes)
 	// harmlessName is a name about such a value, or about an address that is no one's home.
-	harmlessName = pattern(`^(has|is|use|uses|allow|wants|num|n|count|total|max|min|avg|number of) |\b(ip|ipv \d|mac|web|url|memory|contract|wallet|server|host|remote) addr|\b(page|next|continuation) token$`)
+	harmlessName = lazy.Regexp(`^(has|is|use|uses|allow|wants|num|n|count|total|max|min|avg|number of) |\b(ip|ipv \d|mac|web|url|memory|contract|wallet|server|host|remote) addr|\b(page|next|continuation) token$`)
 )
 
 // Name classifies a field by its name. Each part of a flattened name counts for a
@@ -49,15 +43,15 @@ func Name(name string, kind catalog.Kind) catalog.Sensitivity {
 
 var (
 	// One of these is enough: they occur by no accident.
-	secretValue = pattern(`-----BEGIN [A-Z ]*PRIVATE KEY|\b(AKIA|ASIA)[0-9A-Z]{16}\b|\bgh[pousr]_[0-9A-Za-z]{30}|\bgithub_pat_\w{20}|\b[sr]k_(live|test)_[0-9A-Za-z]{10}|\bsk-[\w-]{20}|` +
+	secretValue = lazy.Regexp(`-----BEGIN [A-Z ]*PRIVATE KEY|\b(AKIA|ASIA)[0-9A-Z]{16}\b|\bgh[pousr]_[0-9A-Za-z]{30}|\bgithub_pat_\w{20}|\b[sr]k_(live|test)_[0-9A-Za-z]{10}|\bsk-[\w-]{20}|` +
 		`\bxox[abprs]-[\w-]{10}|\bAIza[\w-]{35}|\beyJ[\w-]{8,}\.eyJ[\w-]{4,}\.|^\$(2[aby]|argon2\w*|scrypt|[156])\$\S{20}|://[^\s/:@]+:[^\s/@]+@`)
-	sensitiveValue = pattern(`^(([^<>@]*<)?[^\s@<>]+@[^\s@<>]+\.\pL{2,}>?[,; ]*)+$|` + // email
+	sensitiveValue = lazy.Regexp(`^(([^<>@]*<)?[^\s@<>]+@[^\s@<>]+\.\pL{2,}>?[,; ]*)+$|` + // email
 		`^\+\d[\d ().-]{7,18}\d$|^(1[ .-])?(\(\d{3}\) ?|\d{3}[.-])\d{3}[ .-]\d{4}$|` + // phone
 		`^\d{3}-\d{2}-\d{4}$|` + // US social security
 		`^\d{1,5}[A-Za-z]? ([\pL\d.']+ ){1,4}(?i:st|street|ave|avenue|rd|road|blvd|boulevard|ln|lane|dr|drive|way|court|ct)\b`)
-	decimalWithSign = pattern(`^\+\d+\.\d+$`)
-	cardShape       = pattern(`^([45]\d{15}|3[47]\d{13}|2[2-7]\d{14}|6[05]\d{14}|35\d{14})$`)
-	ibanShape       = pattern(`^[A-Z]{2}\d{2}[A-Z0-9]{11,30}$`)
+	decimalWithSign = lazy.Regexp(`^\+\d+\.\d+$`)
+	cardShape       = lazy.Regexp(`^([45]\d{15}|3[47]\d{13}|2[2-7]\d{14}|6[05]\d{14}|35\d{14})$`)
+	ibanShape       = lazy.Regexp(`^[A-Z]{2}\d{2}[A-Z0-9]{11,30}$`)
 	spacing         = strings.NewReplacer(" ", "", "-", "")
 )
 
