@@ -3,6 +3,8 @@ package catalog
 import (
 	"errors"
 	"fmt"
+
+	"github.com/candor/candor/internal/message"
 )
 
 // Code names a kind of failure. Codes are stable; messages are not.
@@ -35,8 +37,12 @@ type Error struct {
 	Code Code `json:"code"`
 	// Path points into the request, as in filter.all[1].field.
 	Path string `json:"path"`
-	// Message names the cause and how to mend it.
+	// Position points into a formula, counting characters from 1.
+	Position int `json:"position,omitempty"`
+	// Message names the cause and how to mend it, in the words of a JSON request.
 	Message string `json:"message"`
+	// Parts is Message as data, for Candor's own command line to word. It is no part of the API.
+	Parts message.Message `json:"-"`
 	// Allowed lists valid choices, nearest first.
 	Allowed []string `json:"allowed,omitempty"`
 
@@ -45,9 +51,16 @@ type Error struct {
 	cause error
 }
 
-// Errorf returns an error with the given code.
+// Errorf returns an error with the given code, whose message states the cause.
 func Errorf(code Code, format string, args ...any) *Error {
-	return &Error{Code: code, Message: fmt.Sprintf(format, args...)}
+	return &Error{Code: code, Message: fmt.Sprintf(format, args...), Parts: message.Fact(format, args...)}
+}
+
+// Fix adds the remedy to the message.
+func (e *Error) Fix(format string, args ...any) *Error {
+	e.Parts = e.Parts.Fix(format, args...)
+	e.Message = e.Parts.String()
+	return e
 }
 
 // At sets the path into the request.
@@ -71,6 +84,9 @@ func (e *Error) Because(cause error) *Error {
 func (e *Error) Error() string {
 	if e.Path == "" {
 		return fmt.Sprintf("%s: %s", e.Code, e.Message)
+	}
+	if e.Position > 0 {
+		return fmt.Sprintf("%s at %s, position %d: %s", e.Code, e.Path, e.Position, e.Message)
 	}
 	return fmt.Sprintf("%s at %s: %s", e.Code, e.Path, e.Message)
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/internal/message"
 )
 
 // The notices that a question can draw. Ingest's own are in package catalog.
@@ -18,6 +19,7 @@ const (
 	UnmatchedRows        catalog.NoticeCode = "unmatchedRows"
 	InferredRelationship catalog.NoticeCode = "inferredRelationship"
 	RepeatedValues       catalog.NoticeCode = "repeatedValues"
+	NotAdditive          catalog.NoticeCode = "notAdditive"
 	NewerSnapshot        catalog.NoticeCode = "newerSnapshot"
 	ValueCut             catalog.NoticeCode = "valueCut"
 )
@@ -32,6 +34,8 @@ type Notice struct {
 	Code catalog.NoticeCode `json:"code"`
 	// Message is one sentence that says what to do next.
 	Message string `json:"message"`
+	// Parts is Message as data, for Candor's own command line to word. It is no part of the API.
+	Parts message.Message `json:"-"`
 
 	Entity       string `json:"entity,omitempty"`
 	Field        string `json:"field,omitempty"`
@@ -68,6 +72,9 @@ type Noticed struct {
 // the first of its code: no kind of notice is ever crowded out.
 func (n *Noticed) Notify(notice Notice) {
 	count := max(n.NoticesCount, len(n.Notices)) + 1
+	if notice.Message == "" {
+		notice.Message = notice.Parts.String()
+	}
 	if len(n.Notices) < catalog.ListLimit || !slices.ContainsFunc(n.Notices, func(have Notice) bool { return have.Code == notice.Code }) {
 		n.Notices = append(n.Notices, notice)
 	}

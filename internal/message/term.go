@@ -1,0 +1,29 @@
+package message
+
+// Term is something that the faces call by different names. Its value is the agent's.
+type Term string
+
+// The arguments of a request, and the tools.
+const (
+	PageToken Term = "pageToken"
+	PageSize  Term = "pageSize"
+	AsOf      Term = "asOf"
+	FillGaps  Term = "fillGaps"
+	GroupBy   Term = "groupBy"
+	Per       Term = "per"
+	Describe  Term = "describe_entity"
+)
+
+// Things to do.
+const (
+	Send            Term = "send"
+	GetTheRest      Term = "ask for fewer and follow nextPageToken"
+	Rename          Term = "give it another name with as"
+	UseSuggestion   Term = "ask again with a value from didYouMean if one was meant"
+	CheckConditions Term = "check in conditions"
+)
+
+// NullTest is the condition that finds the nulls of a field.
+type NullTest string
+
+func (NullTest) String() string { return "isNull" }
