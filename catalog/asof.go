@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/candor/candor/internal/message"
 )
 
 // ReadAsOf makes the view read an earlier state, named by the id of one of an
@@ -26,7 +28,8 @@ func (v *View) ReadAsOf(entity, when string, zone *time.Location) error {
 		if e, ok := currentAt(entries, entry.From); ok {
 			return e, nil
 		}
-		return Entry{}, Errorf(UnknownSnapshot, "No snapshot of %s is kept from when %s was loaded; ask without asOf, or without that relationship.", Quote(name), entry.ID).At("asOf")
+		return Entry{}, Errorf(UnknownSnapshot, "No snapshot of %s is kept from when %s was loaded", Quote(name), entry.ID).
+			Fix("ask without %s, or without that relationship", message.AsOf).At("asOf")
 	}
 	return nil
 }
@@ -49,7 +52,10 @@ func (v *View) Find(entity, when string, zone *time.Location) (Entry, time.Time,
 	if i := slices.IndexFunc(entries, func(e Entry) bool { return strings.EqualFold(e.ID, when) }); i >= 0 {
 		return entries[i], time.Time{}, nil
 	}
-	return Entry{}, time.Time{}, unknownSnapshot(entries, "%s is neither a kept snapshot of %s nor a time such as 2025-03-02T17:45:00Z; use one of the allowed ids.", Quote(when), Quote(name))
+	unknown := Errorf(UnknownSnapshot, "%s is neither a kept snapshot of %s nor a time such as 2025-03-02T17:45:00Z",
+		Quote(when), Quote(name)).Fix("%s", message.UseAllowed("ids"))
+	unknown.Allowed, unknown.Parts.Asked = newestIDs(entries), when
+	return Entry{}, time.Time{}, unknown
 }
 
 // ParseTime reads a date, or a time with or without an offset.
@@ -71,15 +77,17 @@ func (v *View) newestAt(name string, at time.Time) (found Entry, err error) {
 		}
 	}
 	if found.ID == "" {
-		return found, unknownSnapshot(entries, "No kept snapshot of %s is as old as %s; use a later time, or one of the allowed ids.", Quote(name), at.UTC().Format(time.RFC3339)).At("asOf")
+		tooEarly := Errorf(UnknownSnapshot, "No kept snapshot of %s is as old as %s", Quote(name), at.UTC().Format(time.RFC3339)).
+			Fix("use a later time, or one of the allowed ids").At("asOf")
+		tooEarly.Allowed = newestIDs(entries)
+		return found, tooEarly
 	}
 	return found, nil
 }
 
-func unknownSnapshot(kept []Entry, format string, args ...any) *Error {
-	err := Errorf(UnknownSnapshot, format, args...)
+func newestIDs(kept []Entry) (ids []string) {
 	for _, e := range kept[:min(len(kept), ListLimit)] {
-		err.Allowed = append(err.Allowed, e.ID)
+		ids = append(ids, e.ID)
 	}
-	return err
+	return ids
 }

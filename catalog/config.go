@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/candor/candor/internal/message"
 )
 
 // Config is candor.yaml.
@@ -90,7 +92,7 @@ func ParseConfig(text []byte) (*Config, error) {
 		return nil, badConfig("%s", plainYAMLError(err))
 	}
 	if !errors.Is(dec.Decode(new(yaml.Node)), io.EOF) {
-		return nil, badConfig("it holds more than one document; remove the --- between them")
+		return nil, badConfig("it holds more than one document").Fix("remove the --- between them")
 	}
 	return c, c.check()
 }
@@ -154,7 +156,10 @@ func setting[T any](settings map[string]T, name string) (found T, ok bool) {
 }
 
 func badConfig(format string, args ...any) *Error {
-	return Errorf(BadConfig, "In candor.yaml, "+format+". Nothing is served until it is mended.", args...)
+	err := Errorf(BadConfig, "In candor.yaml, "+format, args...)
+	err.Parts.Note = message.Phrasef("Nothing is served until it is mended")
+	err.Message = err.Parts.String()
+	return err
 }
 
 var (

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/candor/candor/internal/message"
 )
 
 // Entity is one snapshot of a table, as a view lets it be seen.
@@ -117,9 +119,12 @@ func (e *Entity) Field(name string) (*Field, *Error) {
 	all := append(e.FieldNames(), e.Redacted...)
 	switch i := Match(all, func(n string) string { return n }, name); {
 	case i < 0:
-		return nil, Errorf(UnknownField, "%s has no field %s; use one of the allowed names.", Quote(e.Name), Quote(name))
+		unknown := Errorf(UnknownField, "%s has no field %s", Quote(e.Name), Quote(name)).Fix("%s", message.UseAllowed("names"))
+		unknown.Parts.Asked = name // the choices are the caller's to list, as they may be more than fields
+		return nil, unknown
 	case i >= len(e.Fields):
-		return nil, Errorf(RedactedField, "%s of %s exists but is withheld from this role; leave it out, and say that it could not be used.", Quote(all[i]), Quote(e.Name))
+		return nil, Errorf(RedactedField, "%s of %s exists but is withheld from this role", Quote(all[i]), Quote(e.Name)).
+			Fix("%s", message.DoWithout)
 	default:
 		return e.Fields[i], nil
 	}

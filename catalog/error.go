@@ -3,6 +3,7 @@ package catalog
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/candor/candor/internal/message"
 )
@@ -58,6 +59,9 @@ func Errorf(code Code, format string, args ...any) *Error {
 
 // Fix adds the remedy to the message.
 func (e *Error) Fix(format string, args ...any) *Error {
+	if e.Parts.Fact.IsZero() { // it was decoded, or built by hand
+		e.Parts.Fact = message.Phrasef("%s", e.Message)
+	}
 	e.Parts = e.Parts.Fix(format, args...)
 	e.Message = e.Parts.String()
 	return e
@@ -69,9 +73,13 @@ func (e *Error) At(path string) *Error {
 	return e
 }
 
-// Suggest lists the choices nearest to what was asked for.
+// Suggest lists the choices nearest to what was asked for. If the message is
+// unfinished, with no remedy and no final stop, its remedy is to use one of them.
 func (e *Error) Suggest(asked string, choices []string) *Error {
-	e.Allowed = Nearest(asked, choices)
+	e.Allowed, e.Parts.Asked = Nearest(asked, choices), asked
+	if !strings.HasSuffix(e.Message, ".") {
+		return e.Fix("%s", message.UseAllowed("names"))
+	}
 	return e
 }
 
@@ -99,5 +107,6 @@ func AsError(err error) *Error {
 	if e, ok := errors.AsType[*Error](err); ok {
 		return e
 	}
-	return Errorf(Internal, "Candor failed unexpectedly; try again, and see its standard error for the cause.").Because(err)
+	return Errorf(Internal, "Candor failed unexpectedly").
+		Fix("try again, and see its standard error for the cause").Because(err)
 }

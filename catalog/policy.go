@@ -106,7 +106,8 @@ func (c *Config) Role(name string) (Role, error) {
 	}
 	role, defined := c.Roles[name]
 	if !defined && name != DefaultRole && name != OwnerRole {
-		return role, Errorf(Forbidden, "There is no role %s; give --role one of the allowed names, or define it in candor.yaml.", Quote(name)).Suggest(name, c.RoleNames())
+		return role, Errorf(Forbidden, "There is no role %s", Quote(name)).
+			Fix("give --role one of the allowed names, or define it in candor.yaml").Suggest(name, c.RoleNames())
 	}
 	role.name, role.Probe = name, role.Probe || name == OwnerRole && !defined
 	return role, nil
@@ -186,7 +187,8 @@ func (c *Config) checkSensitivities(h *History) error {
 				continue // a damaged entity serves nothing anyway
 			}
 			if !slices.ContainsFunc(slices.Collect(maps.Keys(latest.Classes)), func(field string) bool { return strings.EqualFold(key, field) }) {
-				return badConfig("a sensitivity is set for %s, a field that %s has never had; correct its name or remove it", Quote(key), Quote(entry.Entity))
+				return badConfig("a sensitivity is set for %s, a field that %s has never had", Quote(key), Quote(entry.Entity)).
+					Fix("correct its name or remove it")
 			}
 		}
 	}

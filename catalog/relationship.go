@@ -118,7 +118,8 @@ func (v *View) appendDeclared(found []*Relationship, e *Entity, otherName, name 
 	}
 	r.Name = name
 	if i := slices.IndexFunc(found, func(have *Relationship) bool { return have.Name == name }); i >= 0 {
-		found[i].Err = Errorf(BadConfig, "In candor.yaml, %s has two relationships named %s; rename one.", Quote(e.Name), Quote(name))
+		found[i].Err = Errorf(BadConfig, "In candor.yaml, %s has two relationships named %s", Quote(e.Name), Quote(name)).
+			Fix("rename one")
 		return found
 	}
 	return append(found, r)
@@ -141,7 +142,9 @@ func pairUp(from, to *Entity, own, theirs []string) *Relationship {
 		b, bErr := to.Field(theirs[i])
 		if err := cmp.Or(aErr, bErr); err != nil {
 			if r.Err = err; err.Code == UnknownField {
-				r.Err = Errorf(BadConfig, "In candor.yaml, a relationship from %s to %s has a key that these snapshots lack; correct its keys.", Quote(from.Name), Quote(to.Name))
+				r.Err = Errorf(BadConfig, "In candor.yaml, a relationship from %s to %s has a key that these snapshots lack",
+					Quote(from.Name), Quote(to.Name)).
+					Fix("correct its keys")
 			}
 			return r
 		}

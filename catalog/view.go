@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
+
+	"github.com/candor/candor/internal/message"
 )
 
 // View is one generation of a history, as one role may see it. It serves one
@@ -126,7 +128,8 @@ func (v *View) Entity(name string) (*Entity, error) {
 // Name returns the spelling of the entity that a request's name means.
 func (v *View) Name(name string) (string, error) {
 	if name == "" {
-		return "", Errorf(InvalidRequest, "entity is required; name one of the allowed entities.").At("entity").Suggest(name, v.Names())
+		return "", Errorf(InvalidRequest, "entity is required").
+			Fix("name one of the allowed entities").At("entity").Suggest(name, v.Names())
 	}
 	if _, exact := v.entries[name]; exact {
 		return name, nil
@@ -140,9 +143,10 @@ func (v *View) Name(name string) (string, error) {
 
 func unknownEntity(name string, names []string) error {
 	if len(names) == 0 {
-		return Errorf(UnknownEntity, "There is no entity %s, nor any other; data is loaded with candor ingest.", Quote(name)).At("entity")
+		return Errorf(UnknownEntity, "There is no entity %s, nor any other", Quote(name)).
+			Fix("data is loaded with candor ingest").At("entity")
 	}
-	return Errorf(UnknownEntity, "There is no entity %s; use one of the allowed names.", Quote(name)).At("entity").Suggest(name, names)
+	return Errorf(UnknownEntity, "There is no entity %s", Quote(name)).At("entity").Suggest(name, names)
 }
 
 // pick chooses the snapshot through which the view reads an entity.
@@ -153,7 +157,8 @@ func (v *View) pick(name string) (Entry, error) {
 	if e, ok := currentAt(v.entries[name], v.generation); ok {
 		return e, nil
 	}
-	return Entry{}, Errorf(SnapshotExpired, "The snapshot of %s that this page needs has been removed; start again without pageToken.", Quote(name))
+	return Entry{}, Errorf(SnapshotExpired, "The snapshot of %s that this page needs has been removed", Quote(name)).
+		Fix("start again without %s", message.PageToken)
 }
 
 func currentAt(entries []Entry, generation int64) (Entry, bool) {

@@ -55,7 +55,8 @@ func EntityName(path string) string {
 // extension names, else the one that it starts like, else CSV.
 func (p Part) Format(given Format) (Format, error) {
 	if p.Size == 0 {
-		return "", catalog.Errorf(catalog.BadInput, "%s is empty; export it again, with at least a header.", catalog.Quote(p.Label))
+		return "", catalog.Errorf(catalog.BadInput, "%s is empty", catalog.Quote(p.Label)).
+			Fix("export it again, with at least a header")
 	}
 	if format := cmp.Or(given, formatNamed(p.Path)); format != "" {
 		return format, nil
@@ -69,7 +70,8 @@ func (p Part) Format(given Format) (Format, error) {
 	case bytes.HasPrefix(head, []byte("PK\x03\x04")):
 		return XLSX, nil
 	case bytes.HasPrefix(head, []byte("\xD0\xCF\x11\xE0")):
-		return "", catalog.Errorf(catalog.BadInput, "%s is an old or encrypted Office file; save it as xlsx or CSV.", catalog.Quote(p.Label))
+		return "", catalog.Errorf(catalog.BadInput, "%s is an old or encrypted Office file", catalog.Quote(p.Label)).
+			Fix("save it as xlsx or CSV")
 	case startsAsJSON.Match(head):
 		return JSON, nil
 	}

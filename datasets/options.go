@@ -105,7 +105,8 @@ func oneOf[W ~string](flag string, word W, choices ...W) error {
 	for i, choice := range choices {
 		names[i] = string(choice)
 	}
-	return catalog.Errorf(catalog.InvalidRequest, "%s does not take %s; use one of %s.", flag, catalog.Quote(string(word)), strings.Join(names, ", "))
+	return catalog.Errorf(catalog.InvalidRequest, "%s does not take %s", flag, catalog.Quote(string(word))).
+		Fix("use one of %s", strings.Join(names, ", "))
 }
 
 // Separator returns the byte that Delimiter names, or 0 if it is not set.

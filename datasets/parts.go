@@ -49,7 +49,9 @@ func Find(paths []string, format Format) (Listing, error) {
 				return l, err
 			}
 			if len(l.Parts) == before {
-				return l, catalog.Errorf(catalog.BadInput, "The folder %s holds no data files; if their names have no usual extension, give --input-format.", catalog.Quote(filepath.Base(path))).Because(fs.ErrNotExist)
+				return l, catalog.Errorf(catalog.BadInput, "The folder %s holds no data files",
+					catalog.Quote(filepath.Base(path))).
+					Fix("if their names have no usual extension, give --input-format").Because(fs.ErrNotExist)
 			}
 		default:
 			l.Parts = append(l.Parts, Part{Path: path, Label: filepath.Base(path), Size: info.Size(), Modified: info.ModTime()})
@@ -76,7 +78,9 @@ func (l *Listing) addFolder(dir, label string, partition []Pair, format Format, 
 		name := entry.Name()
 		path, label := filepath.Join(dir, name), label+"/"+name
 		if name == "_delta_log" || name == ".hoodie" {
-			return catalog.Errorf(catalog.BadInput, "%s is a table's log, so some files beside it may hold deleted rows; export the table to Parquet first.", catalog.Quote(label))
+			return catalog.Errorf(catalog.BadInput, "%s is a table's log, so some files beside it may hold deleted rows",
+				catalog.Quote(label)).
+				Fix("export the table to Parquet first")
 		}
 		if isMarker(name) {
 			continue
@@ -93,7 +97,9 @@ func (l *Listing) addFolder(dir, label string, partition []Pair, format Format, 
 		case format == "" && formatNamed(name) == "":
 			l.Others = append(l.Others, label)
 		case slices.ContainsFunc(l.Parts[max(0, len(l.Parts)-2):], func(p Part) bool { return p.Path == compressed.ReplaceAllString(path, "") }):
-			return catalog.Errorf(catalog.BadInput, "%s is there both packed and unpacked, so its rows would load twice; move one out of the folder.", catalog.Quote(label))
+			return catalog.Errorf(catalog.BadInput, "%s is there both packed and unpacked, so its rows would load twice",
+				catalog.Quote(label)).
+				Fix("move one out of the folder")
 		default:
 			l.Parts = append(l.Parts, Part{Path: path, Label: label, Size: info.Size(), Modified: info.ModTime(), Partition: partition})
 		}
@@ -142,10 +148,12 @@ func Unreadable(path string, err error) error {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		reason = pathErr.Err
 	}
-	return catalog.Errorf(catalog.BadInput, "%q can't be read (%v); check that it is there, whole and readable.", path, reason).Because(err)
+	return catalog.Errorf(catalog.BadInput, "%q can't be read (%v)", path, reason).
+		Fix("check that it is there, whole and readable").Because(err)
 }
 
 // Changed is the error for a source that was written to while it was read.
 func Changed(label string) error {
-	return catalog.Errorf(catalog.BadInput, "%s changed while it was being read; wait until it is complete, then load it again.", catalog.Quote(label))
+	return catalog.Errorf(catalog.BadInput, "%s changed while it was being read", catalog.Quote(label)).
+		Fix("wait until it is complete, then load it again")
 }

@@ -137,10 +137,13 @@ func Unrelated(first, second, how string) error {
 	if inFolder {
 		fix = "end the path with " + folder + "/*" + path.Ext(second)
 	}
-	return catalog.Errorf(catalog.BadInput, "%s and %s %s, so they are not parts of one table; to load each file as an entity, %s.", catalog.Quote(first), catalog.Quote(second), how, fix)
+	return catalog.Errorf(catalog.BadInput, "%s and %s %s, so they are not parts of one table",
+		catalog.Quote(first), catalog.Quote(second), how).
+		Fix("to load each file as an entity, %s", fix)
 }
 
 // TooWide is the error for a file past [MaxColumns].
 func TooWide(label string) error {
-	return catalog.Errorf(catalog.LimitExceeded, "%s has more than 10,000 columns; export fewer, or one row for each value.", catalog.Quote(label))
+	return catalog.Errorf(catalog.LimitExceeded, "%s has more than 10,000 columns", catalog.Quote(label)).
+		Fix("export fewer, or one row for each value")
 }

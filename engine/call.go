@@ -14,6 +14,7 @@ import (
 	"github.com/candor/candor/engine/internal/pager"
 	"github.com/candor/candor/engine/query"
 	"github.com/candor/candor/engine/usage"
+	"github.com/candor/candor/internal/message"
 )
 
 // call is one request being answered.
@@ -61,7 +62,8 @@ func answer[A any](ctx context.Context, e *Engine, q question, work func(context
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
 	case errors.Is(err, context.DeadlineExceeded):
-		return nil, catalog.Errorf(catalog.Timeout, "The query was stopped after %s; narrow its filter, or raise limits.queryTimeout in candor.yaml.", timeout)
+		return nil, catalog.Errorf(catalog.Timeout, "The query was stopped after %s", timeout).
+			Fix("narrow its filter, or raise limits.queryTimeout in candor.yaml")
 	}
 	return nil, e.explain(c.expired(err))
 }
@@ -115,11 +117,12 @@ func (c *call) begin(request pager.Digest, pageToken string) error {
 	case pageToken == "":
 		c.token.Policy = policy
 	case c.token.Request != request:
-		return pager.BadToken("This token belongs to a different request; send the same arguments as before (only pageSize may change), or start again without it.")
+		return unfitToken("This token belongs to a different request").
+			Fix("%s the same arguments as before (only %s may change), or start again without it", message.Send, message.PageSize)
 	case c.token.Policy != policy:
-		return pager.BadToken("The role or its policy has changed since this token was issued; start again without it.")
+		return unfitToken("The role or its policy has changed since this token was issued")
 	case int64(c.token.Generation) > history.Generation:
-		return pager.BadToken("This token belongs to a different store; start again without it.")
+		return unfitToken("This token belongs to a different store")
 	}
 	return nil
 }
@@ -138,7 +141,7 @@ func (c *call) bind(reads []*catalog.Entity, shown []string) error {
 	case c.token.Snapshots != snapshots:
 		return errExpired()
 	case c.token.Fields != fields:
-		return pager.BadToken("What this role may see has changed since this token was issued; start again without it.")
+		return unfitToken("What this role may see has changed since this token was issued")
 	}
 	return nil
 }
@@ -153,8 +156,14 @@ func (c *call) expired(err error) error {
 	return err
 }
 
+// unfitToken is the error for a token that Candor issued, but not for this call.
+func unfitToken(fact string) *catalog.Error {
+	return catalog.Errorf(catalog.InvalidPageToken, "%s", fact).Fix("start again without it").At("pageToken")
+}
+
 func errExpired() error {
-	return catalog.Errorf(catalog.SnapshotExpired, "A snapshot that the earlier pages read has been removed; start again without pageToken.").At("pageToken")
+	return catalog.Errorf(catalog.SnapshotExpired, "A snapshot that the earlier pages read has been removed").
+		Fix("start again without %s", message.PageToken).At("pageToken")
 }
 
 // explain returns the error that a caller sees, and logs what that leaves out.

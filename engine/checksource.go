@@ -18,7 +18,8 @@ import (
 func (e *Engine) CheckSource(ctx context.Context, req query.CheckSource) (*result.SourceCheck, error) {
 	return answer(ctx, e, question{tool: CheckSourceTool, entity: req.Entity}, func(ctx context.Context, c *call) (*result.SourceCheck, error) {
 		if !c.view.MayProbe() {
-			return nil, catalog.Errorf(catalog.Forbidden, "This role may not read source files; it needs probe: true in candor.yaml, and until then freshness says what their size and time show.")
+			return nil, catalog.Errorf(catalog.Forbidden, "This role may not read source files").
+				Fix("it needs probe: true in candor.yaml, and until then freshness says what their size and time show")
 		}
 		entity, err := c.view.Entity(req.Entity)
 		if err != nil {
@@ -67,7 +68,8 @@ func sourceContent(ctx context.Context, source catalog.Source) (string, error) {
 	case ctx.Err() != nil:
 		return "", ctx.Err()
 	case err != nil: // its text names a path, which is not the caller's to see
-		return "", catalog.Errorf(catalog.BadInput, "A source file is there but can't be read, so nothing is known of it; the store's owner should check its permissions.")
+		return "", catalog.Errorf(catalog.BadInput, "A source file is there but can't be read, so nothing is known of it").
+			Fix("the store's owner should check its permissions")
 	case same:
 		return "same", nil
 	}

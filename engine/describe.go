@@ -81,7 +81,8 @@ func chooseFields(e *catalog.Entity, names []string) ([]*catalog.Field, error) {
 		return e.Fields, nil
 	}
 	if len(names) > query.MaxItems {
-		return nil, catalog.Errorf(catalog.LimitExceeded, "fields may name %d fields; leave it out to page through them all.", query.MaxItems).At("fields")
+		return nil, catalog.Errorf(catalog.LimitExceeded, "fields may name %d fields", query.MaxItems).
+			Fix("leave it out to page through them all").At("fields")
 	}
 	var fields []*catalog.Field
 	for i, name := range names {
@@ -144,7 +145,8 @@ func (c *call) addFields(d *result.Description, fields []*catalog.Field) error {
 		return pager.Size(d.Fields[i])
 	})
 	if room < 0 || fitting == 0 && len(fields) > 0 {
-		return catalog.Errorf(catalog.LimitExceeded, "This description does not fit in %d bytes, even with one field; raise limits.maxResponseBytes in candor.yaml.", budget)
+		return catalog.Errorf(catalog.LimitExceeded, "This description does not fit in %d bytes, even with one field", budget).
+			Fix("raise limits.maxResponseBytes in candor.yaml")
 	}
 	d.Fields = d.Fields[:fitting]
 	d.Paging = c.place(total, fitting, result.ByResponseBytes)

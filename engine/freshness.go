@@ -3,7 +3,6 @@ package engine
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"time"
 
@@ -12,6 +11,7 @@ import (
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/datasets"
 	"github.com/candor/candor/engine/result"
+	"github.com/candor/candor/internal/message"
 )
 
 // sourcePatience is how long an answer waits to learn the state of its sources,
@@ -93,7 +93,8 @@ func noticeNewer(to *result.Noticed, entities ...*catalog.Entity) {
 		if e.NewerSnapshot != "" {
 			to.Notify(result.Notice{
 				Code: result.NewerSnapshot, Entity: e.Name, SnapshotID: e.NewerSnapshot,
-				Message: fmt.Sprintf("This reads an older snapshot of %s; for the current one, ask again without pageToken or asOf.", catalog.Quote(e.Name)),
+				Parts: message.Fact("This reads an older snapshot of %s", catalog.Quote(e.Name)).
+					Fix("for the current one, ask again without %s or %s", message.PageToken, message.AsOf),
 			})
 		}
 	}

@@ -35,7 +35,8 @@ func (e *Engine) Ask(ctx context.Context, tool string, request []byte) (any, err
 	case CheckSourceTool:
 		return decoded(ctx, e, tool, request, e.CheckSource)
 	}
-	return nil, catalog.Errorf(catalog.InvalidRequest, "There is no tool %s; list the tools to see which there are.", catalog.Quote(tool))
+	return nil, catalog.Errorf(catalog.InvalidRequest, "There is no tool %s", catalog.Quote(tool)).
+		Fix("list the tools to see which there are")
 }
 
 func decoded[R, A any](ctx context.Context, e *Engine, tool string, request []byte, method func(context.Context, R) (A, error)) (any, error) {

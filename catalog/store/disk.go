@@ -104,5 +104,6 @@ func (s *Store) WriteError(err error) error {
 	if _, explained := errors.AsType[*catalog.Error](err); explained || err == nil {
 		return err
 	}
-	return catalog.Errorf(catalog.Internal, "Writing to the store %s failed (%s); check its free space and permissions, then try again.", s.dir, catalog.Shorten(err.Error(), 300)).Because(err)
+	return catalog.Errorf(catalog.Internal, "Writing to the store %s failed (%s)", s.dir, catalog.Shorten(err.Error(), 300)).
+		Fix("check its free space and permissions, then try again").Because(err)
 }

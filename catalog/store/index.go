@@ -66,7 +66,8 @@ func parseIndex(text []byte) (body indexBody, err error) {
 	// A newer format may have changed the other keys' types, so look at it first.
 	err = json.Unmarshal(text, &file)
 	if file.Format > format {
-		return body, catalog.Errorf(catalog.StoreTooNew, "The store has format %d and this Candor reads up to %d; upgrade Candor.", file.Format, format)
+		return body, catalog.Errorf(catalog.StoreTooNew, "The store has format %d and this Candor reads up to %d", file.Format, format).
+			Fix("upgrade Candor")
 	}
 	if err != nil || file.Format < 1 || checksum(file.Catalog) != file.SHA256 || json.Unmarshal(file.Catalog, &body) != nil {
 		return body, damagedIndex("does not match its checksum")
@@ -75,7 +76,8 @@ func parseIndex(text []byte) (body indexBody, err error) {
 }
 
 func damagedIndex(fault string) error {
-	return catalog.Errorf(catalog.StoreDamaged, "%s %s; run candor check --repair to rebuild it from the snapshots.", indexName, fault)
+	return catalog.Errorf(catalog.StoreDamaged, "%s %s", indexName, fault).
+		Fix("run candor check --repair to rebuild it from the snapshots")
 }
 
 // writeIndex is the commit point of every change. The caller holds the lock.

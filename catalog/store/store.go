@@ -59,13 +59,15 @@ type Store struct {
 func At(dir string) (*Store, error) {
 	abs, err := filepath.Abs(dir)
 	if err != nil {
-		return nil, catalog.Errorf(catalog.BadConfig, "The store's path can't be resolved (%v); give --store an absolute path.", err)
+		return nil, catalog.Errorf(catalog.BadConfig, "The store's path can't be resolved (%v)", err).
+			Fix("give --store an absolute path")
 	}
 	if strings.Contains(abs, "?") { // DuckDB takes what follows for a URL's query
-		return nil, catalog.Errorf(catalog.BadConfig, "The store's path has a ?, under which DuckDB can't write; give --store another folder.")
+		return nil, catalog.Errorf(catalog.BadConfig, "The store's path has a ?, under which DuckDB can't write").
+			Fix("give --store another folder")
 	}
 	if info, err := os.Stat(abs); err == nil && !info.IsDir() {
-		return nil, catalog.Errorf(catalog.BadConfig, "The store %s is a file; give --store a folder.", abs)
+		return nil, catalog.Errorf(catalog.BadConfig, "The store %s is a file", abs).Fix("give --store a folder")
 	}
 	return &Store{dir: abs, manifests: map[string]*catalog.Snapshot{}}, nil
 }
@@ -86,7 +88,8 @@ func (s *Store) Config() (*catalog.Config, error) {
 	if err != nil {
 		// A dangling link is a policy that has gone missing, not the lack of one.
 		if _, absent := os.Lstat(s.path(configName)); !errors.Is(absent, fs.ErrNotExist) {
-			return nil, catalog.Errorf(catalog.BadConfig, "%s can't be read (%v); make it readable, or remove it.", configName, reason(err))
+			return nil, catalog.Errorf(catalog.BadConfig, "%s can't be read (%v)", configName, reason(err)).
+				Fix("make it readable, or remove it")
 		}
 	}
 	s.mu.Lock()
@@ -153,13 +156,15 @@ func (s *Store) lost(id, entity, file, fault string) error {
 	remedy := "ingest the entity again"
 	if now, err := s.History(); err == nil {
 		if !now.Has(id) {
-			return catalog.Errorf(catalog.SnapshotExpired, "Snapshot %s of %s has just been removed; ask again, without a page token.", id, catalog.Quote(entity))
+			return catalog.Errorf(catalog.SnapshotExpired, "Snapshot %s of %s has just been removed", id, catalog.Quote(entity)).
+				Fix("ask again, without a page token")
 		}
 		if current, _ := now.Current(entity); current.ID != id {
 			remedy = "leave this older snapshot for retention to remove"
 		}
 	}
-	return catalog.Errorf(catalog.StoreDamaged, "%s/%s/%s, part of %s, %s; restore it from a backup, or %s.", snapshotsDir, id, file, catalog.Quote(entity), fault, remedy)
+	return catalog.Errorf(catalog.StoreDamaged, "%s/%s/%s, part of %s, %s", snapshotsDir, id, file, catalog.Quote(entity), fault).
+		Fix("restore it from a backup, or %s", remedy)
 }
 
 func (s *Store) path(parts ...string) string {

@@ -48,7 +48,8 @@ func (p *pass) settleSeparator(d *delimited, format datasets.Format) error {
 	}
 	if d.separator == 0 {
 		if webPage().Match(head) {
-			return catalog.Errorf(catalog.BadInput, "%s is HTML or XML, whatever its name; download it again, or open it in a spreadsheet and save it as xlsx or CSV.", catalog.Quote(p.part.Label))
+			return catalog.Errorf(catalog.BadInput, "%s is HTML or XML, whatever its name", catalog.Quote(p.part.Label)).
+				Fix("download it again, or open it in a spreadsheet and save it as xlsx or CSV")
 		}
 		var tied bool
 		if d.separator, tied = chooseSeparator(head, format == datasets.TSV, d.noQuotes); tied {

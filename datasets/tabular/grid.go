@@ -79,7 +79,8 @@ func (g *grid) next() (*record, error) {
 // settle finds the header, and the shape of a row.
 func (g *grid) settle(titled bool) error {
 	if len(g.sample) == 0 {
-		return catalog.Errorf(catalog.BadInput, "%s has no table in it; export it again, or skip fewer lines.", catalog.Quote(g.part.Label))
+		return catalog.Errorf(catalog.BadInput, "%s has no table in it", catalog.Quote(g.part.Label)).
+			Fix("export it again, or skip fewer lines")
 	}
 	if sheet, ok := g.from.(*sheet); ok {
 		sheet.square(g.sample)
@@ -87,7 +88,8 @@ func (g *grid) settle(titled bool) error {
 	if titled {
 		top, unsure := findTop(g.sample, !g.opts.NoHeader)
 		if unsure {
-			return badLine(g.part.Label, g.sample[0].line, "may be a title or the name of a single column; give --skip-lines %d if it is a title, or else a --delimiter that the values lack", g.sample[top].line-1)
+			return badLine(g.part.Label, g.sample[0].line, "may be a title or the name of a single column").
+				Fix("give --skip-lines %d if it is a title, or else a --delimiter that the values lack", g.sample[top].line-1)
 		}
 		if top > 0 {
 			g.skipped(int64(g.sample[top].line-1), "--skip-lines", "above the table")
@@ -96,7 +98,7 @@ func (g *grid) settle(titled bool) error {
 	}
 	first := g.sample[0]
 	if first.fault != "" {
-		return badLine(g.part.Label, first.line, "%s; mend it, or pass over it with --skip-lines", first.fault)
+		return badLine(g.part.Label, first.line, first.fault).Fix("mend it, or pass over it with --skip-lines")
 	}
 	g.irregular = g.irregular || first.line > 1
 	g.width, g.named = len(first.cells), len(first.cells)
@@ -164,9 +166,10 @@ func (g *grid) accept(r *record) error {
 		g.irregular = true
 		return nil
 	case r.fault != "":
-		return g.reject(r.line, r.fault+"; mend it")
+		return g.reject(r.line, r.fault, "mend it")
 	case !g.fits(r):
-		return g.reject(r.line, fmt.Sprintf("has %s where the table has %d; mend it, set the layout with --delimiter, --skip-lines or --skip-footer", plural(int64(len(r.cells)), "value"), g.width))
+		return g.reject(r.line, fmt.Sprintf("has %s where the table has %d", plural(int64(len(r.cells)), "value"), g.width),
+			"mend it, set the layout with --delimiter, --skip-lines or --skip-footer")
 	case g.width > 1 && g.header != nil && slices.EqualFunc(r.cells, g.header.cells, sameName):
 		g.repeats++
 		g.irregular = true

@@ -62,11 +62,11 @@ func (o *objects) take(text []byte, line int) error {
 	if !json.Valid(text) {
 		text = stringOrNonFinite().ReplaceAllFunc(text, quoteNonFinite)
 		if err := json.Unmarshal(text, new(json.RawMessage)); err != nil {
-			return o.reject(line, "is not valid JSON ("+err.Error()+"); mend it")
+			return o.reject(line, "is not valid JSON ("+err.Error()+")", "mend it")
 		}
 	}
 	if text[0] != '{' {
-		return o.reject(line, "holds a value that is not an object; make each row an object")
+		return o.reject(line, "holds a value that is not an object", "make each row an object")
 	}
 	clear(o.cells)
 	clear(o.given)
@@ -74,8 +74,10 @@ func (o *objects) take(text []byte, line int) error {
 	dec.UseNumber()
 	_, _ = dec.Token() // the text is valid, so no token fails
 	switch err := o.flatten(dec, "", "", 0); {
-	case errors.Is(err, errRepeatedKey), errors.Is(err, errTooDeep):
-		return o.reject(line, err.Error())
+	case errors.Is(err, errRepeatedKey):
+		return o.reject(line, err.Error(), "mend it")
+	case errors.Is(err, errTooDeep):
+		return o.reject(line, err.Error(), "flatten it")
 	case err != nil:
 		return err
 	}
@@ -93,8 +95,8 @@ func quoteNonFinite(token []byte) []byte {
 }
 
 var (
-	errRepeatedKey = errors.New("has the same key twice in one object; mend it")
-	errTooDeep     = errors.New("is nested more than 100 deep; flatten it")
+	errRepeatedKey = errors.New("has the same key twice in one object")
+	errTooDeep     = errors.New("is nested more than 100 deep")
 )
 
 // flatten reads the rest of an object into cells.

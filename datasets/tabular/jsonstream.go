@@ -70,7 +70,8 @@ func (o *objects) readStream(in io.Reader, inArray bool) error {
 	w.moveTo(dec.InputOffset())
 	line := w.line + countLines(w.held[:len(w.held)-len(bytes.TrimLeft(w.held, ", \t\r\n"))])
 	if _, syntax := errors.AsType[*json.SyntaxError](err); syntax || err == nil || errors.Is(err, io.ErrUnexpectedEOF) {
-		return badLine(o.part.Label, line, "starts a record that is cut short, or is not valid JSON (as a bare NaN is not); mend it, or export the file as JSON Lines")
+		return badLine(o.part.Label, line, "starts a record that is cut short, or is not valid JSON (as a bare NaN is not)").
+			Fix("mend it, or export the file as JSON Lines")
 	}
 	if errors.Is(err, bufio.ErrTooLong) {
 		return tooLong(o.part.Label, line)

@@ -88,7 +88,7 @@ func (s *source) noticeRejected() error {
 		})
 	}
 	if len(s.keep()) == 0 {
-		return catalog.Errorf(catalog.BadInput, "%s has no columns; export it again.", catalog.Quote(s.Parts[0].Label))
+		return catalog.Errorf(catalog.BadInput, "%s has no columns", catalog.Quote(s.Parts[0].Label)).Fix("export it again")
 	}
 	return nil
 }
@@ -168,7 +168,8 @@ func (p *pass) column(cell int) *column { return p.columns[p.places[cell]] }
 func (p *pass) row(cells []cell, line, lastLine int) error {
 	for _, i := range p.typed {
 		if c := p.column(i); i < len(cells) && !c.admits(cells[i]) {
-			return p.reject(line, fmt.Sprintf("has a value of %s that is not of type %s; mend it, name it with --null", catalog.Quote(c.name), c.forced))
+			return p.reject(line, fmt.Sprintf("has a value of %s that is not of type %s", catalog.Quote(c.name), c.forced),
+				"mend it, name it with --null")
 		}
 	}
 	p.rows, p.lastLine, p.rowsEnd = p.rows+1, line, lastLine
@@ -193,9 +194,9 @@ func (p *pass) row(cells []cell, line, lastLine int) error {
 }
 
 // reject fails on a bad row, or counts it if the user has chosen to lose such rows.
-func (p *pass) reject(line int, fault string) error {
+func (p *pass) reject(line int, fault, remedy string) error {
 	if p.opts.OnBadRow != datasets.Skip {
-		return badLine(p.part.Label, line, "%s, or leave such rows out with --on-bad-row skip", fault)
+		return badLine(p.part.Label, line, fault).Fix("%s, or leave such rows out with --on-bad-row skip", remedy)
 	}
 	if p.rejected++; p.rejected == 1 {
 		p.firstRejected, p.irregular = line, true

@@ -114,8 +114,9 @@ func (s *source) judge() ([]verdict, error) {
 	verdicts := make([]verdict, len(s.columns))
 	for i, c := range s.columns {
 		if verdicts[i] = c.judge(in); c.forced != "" && verdicts[i].doubt != "" {
-			return nil, catalog.Errorf(catalog.BadInput, "In %s, %s can't be read as %s because it %s; give %s.",
-				catalog.Quote(s.Parts[0].Label), catalog.Quote(c.name), c.forced, verdicts[i].doubt, verdicts[i].flag)
+			return nil, catalog.Errorf(catalog.BadInput, "In %s, %s can't be read as %s because it %s",
+				catalog.Quote(s.Parts[0].Label), catalog.Quote(c.name), c.forced, verdicts[i].doubt).
+				Fix("give %s", verdicts[i].flag)
 		}
 	}
 	return verdicts, nil

@@ -86,12 +86,13 @@ func (r *record) blank() bool {
 	return r.fault == "" && r.used() == 0 && (len(r.cells) != 1 || r.cells[0].form == bare)
 }
 
-func badLine(label string, line int, format string, args ...any) error {
-	return catalog.Errorf(catalog.BadInput, "In %s, line %d %s.", catalog.Quote(label), line, fmt.Sprintf(format, args...))
+func badLine(label string, line int, fault string) *catalog.Error {
+	return catalog.Errorf(catalog.BadInput, "In %s, line %d %s", catalog.Quote(label), line, fault)
 }
 
 func tooLong(label string, line int) error {
-	return catalog.Errorf(catalog.LimitExceeded, "In %s, the record at line %d is longer than 16 MB; look there for a quote or bracket that is never closed.", catalog.Quote(label), line)
+	return catalog.Errorf(catalog.LimitExceeded, "In %s, the record at line %d is longer than 16 MB", catalog.Quote(label), line).
+		Fix("look there for a quote or bracket that is never closed")
 }
 
 func plural(n int64, noun string) string {

@@ -30,7 +30,8 @@ type sheet struct {
 func (p *pass) readSheet() error {
 	book, err := excelize.OpenFile(p.part.Path, excelize.Options{TmpDir: p.Scratch})
 	if err != nil {
-		return catalog.Errorf(catalog.BadInput, "%s is not a readable xlsx workbook; unpack it if it is an archive, or save it again without a password.", catalog.Quote(p.part.Label)).Because(err)
+		return catalog.Errorf(catalog.BadInput, "%s is not a readable xlsx workbook", catalog.Quote(p.part.Label)).
+			Fix("unpack it if it is an archive, or save it again without a password").Because(err)
 	}
 	defer book.Close()
 	name, err := p.chooseSheet(book)
@@ -99,13 +100,15 @@ func (p *pass) chooseSheet(book *excelize.File) (string, error) {
 	case len(filled) == 1:
 		return filled[0], nil
 	case len(filled) == 0:
-		return "", catalog.Errorf(catalog.BadInput, "%s has no sheet with anything in it; export it again.", catalog.Quote(p.part.Label))
+		return "", catalog.Errorf(catalog.BadInput, "%s has no sheet with anything in it", catalog.Quote(p.part.Label)).
+			Fix("export it again")
 	}
 	listed := make([]string, min(len(names), catalog.ListLimit))
 	for i := range listed {
 		listed[i] = catalog.Quote(names[i])
 	}
-	return "", catalog.Errorf(catalog.BadInput, "%s %s; choose one of %s with --sheet.", catalog.Quote(p.part.Label), fault, strings.Join(listed, ", "))
+	return "", catalog.Errorf(catalog.BadInput, "%s %s", catalog.Quote(p.part.Label), fault).
+		Fix("choose one of %s with --sheet", strings.Join(listed, ", "))
 }
 
 // lastRow returns the number of the last row that has values, looking at no more than most of them.

@@ -32,7 +32,8 @@ type text struct {
 func openText(ctx context.Context, part datasets.Part, encoding string, advance func(int64)) (*text, error) {
 	named, err := htmlindex.Get(cmp.Or(encoding, "utf-8"))
 	if err != nil {
-		return nil, catalog.Errorf(catalog.InvalidRequest, "--encoding does not know %s; use a name such as windows-1252, iso-8859-15, shift_jis or utf-16le.", catalog.Quote(encoding))
+		return nil, catalog.Errorf(catalog.InvalidRequest, "--encoding does not know %s", catalog.Quote(encoding)).
+			Fix("use a name such as windows-1252, iso-8859-15, shift_jis or utf-16le")
 	}
 	f, err := os.Open(part.Path)
 	if err != nil {
@@ -62,11 +63,13 @@ func (t *text) check(data []byte, line int) error {
 	line += countLines(data[:at])
 	switch {
 	case data[at] == 0:
-		return badLine(t.label, line, "holds a NUL byte; if this is UTF-16 text give --encoding utf-16le, and if it is not text give --input-format")
+		return badLine(t.label, line, "holds a NUL byte").
+			Fix("if this is UTF-16 text give --encoding utf-16le, and if it is not text give --input-format")
 	case t.converted:
-		return badLine(t.label, line, "has bytes that are not in the encoding given; try another --encoding")
+		return badLine(t.label, line, "has bytes that are not in the encoding given").Fix("try another --encoding")
 	}
-	return badLine(t.label, line, "has bytes that are not UTF-8; name the file's encoding, as in --encoding windows-1252")
+	return badLine(t.label, line, "has bytes that are not UTF-8").
+		Fix("name the file's encoding, as in --encoding windows-1252")
 }
 
 // countLines counts line ends: LF, CRLF and CR.

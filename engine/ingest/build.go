@@ -46,7 +46,8 @@ func (l *loader) build(ctx context.Context, j *job) (*catalog.Snapshot, error) {
 		_ = l.db.Detach(ctx, snap.ID) // its file goes with the scratch folder
 	}
 	if duck.Classify(err) == duck.OutOfMemory {
-		return nil, catalog.Errorf(catalog.LimitExceeded, "Loading %s needs more memory or spill space; raise limits.memory in candor.yaml, free some disk, or --drop some fields.", catalog.Quote(j.Name)).Because(err)
+		return nil, catalog.Errorf(catalog.LimitExceeded, "Loading %s needs more memory or spill space", catalog.Quote(j.Name)).
+			Fix("raise limits.memory in candor.yaml, free some disk, or --drop some fields").Because(err)
 	}
 	return snap, l.store.WriteError(err)
 }
@@ -92,7 +93,9 @@ func (l *loader) stage(ctx context.Context, j *job, snap *catalog.Snapshot) erro
 		return err
 	}
 	if snap.Rows != t.rows {
-		return catalog.Errorf(catalog.BadInput, "%s should have %d rows, but %d were read; export it again.", catalog.Quote(j.Parts[0].Label), t.rows, snap.Rows)
+		return catalog.Errorf(catalog.BadInput, "%s should have %d rows, but %d were read",
+			catalog.Quote(j.Parts[0].Label), t.rows, snap.Rows).
+			Fix("export it again")
 	}
 	if err := l.classifyFields(ctx, snap); err != nil {
 		return err
@@ -130,7 +133,9 @@ func (t *table) apply(opts datasets.Options) error {
 			}
 		}
 		if !found {
-			return catalog.Errorf(catalog.BadInput, "%s has no field %s for --drop or --type; use one of its own names.", catalog.Quote(t.inputs[0].label), catalog.Quote(name)).Suggest(name, names)
+			return catalog.Errorf(catalog.BadInput, "%s has no field %s for --drop or --type",
+				catalog.Quote(t.inputs[0].label), catalog.Quote(name)).
+				Fix("use one of its own names").Suggest(name, names)
 		}
 	}
 	for i := len(names) - 1; i >= 0; i-- {
@@ -143,7 +148,8 @@ func (t *table) apply(opts datasets.Options) error {
 		}
 	}
 	if len(t.fields) == 0 {
-		return catalog.Errorf(catalog.BadInput, "No field of %s is left to load; drop fewer.", catalog.Quote(t.inputs[0].label))
+		return catalog.Errorf(catalog.BadInput, "No field of %s is left to load", catalog.Quote(t.inputs[0].label)).
+			Fix("drop fewer")
 	}
 	return nil
 }
@@ -173,7 +179,9 @@ func unreadable(label string, err error) error {
 		return err
 	}
 	reason, _, _ := strings.Cut(err.Error(), "\n")
-	return catalog.Errorf(catalog.BadInput, "%s is damaged, or uses something that can't be read (%s); export it again, with default settings.", catalog.Quote(label), catalog.Shorten(reason, 200)).Because(err)
+	return catalog.Errorf(catalog.BadInput, "%s is damaged, or uses something that can't be read (%s)",
+		catalog.Quote(label), catalog.Shorten(reason, 200)).
+		Fix("export it again, with default settings").Because(err)
 }
 
 func (l *loader) relation(from string) profile.Source {

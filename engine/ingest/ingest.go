@@ -77,7 +77,8 @@ func prepare(sources []Source) (jobs []*job, err error) {
 			return nil, err
 		}
 		if slices.ContainsFunc(jobs, func(other *job) bool { return other.Name == j.Name }) {
-			return nil, catalog.Errorf(catalog.InvalidRequest, "Two paths would both load into %s; load them apart with --as, or together as parts with one --as.", catalog.Quote(j.Name))
+			return nil, catalog.Errorf(catalog.InvalidRequest, "Two paths would both load into %s", catalog.Quote(j.Name)).
+				Fix("load them apart with --as, or together as parts with one --as")
 		}
 		jobs = append(jobs, j)
 	}
@@ -88,7 +89,8 @@ const maxNameLength = 200
 
 func checkName(name string) error {
 	if strings.TrimSpace(name) == "" || !utf8.ValidString(name) || utf8.RuneCountInString(name) > maxNameLength || strings.ContainsFunc(name, unicode.IsControl) {
-		return catalog.Errorf(catalog.InvalidRequest, "%s can't name an entity; give --as a name of 1 to %d printable characters.", catalog.Quote(name), maxNameLength)
+		return catalog.Errorf(catalog.InvalidRequest, "%s can't name an entity", catalog.Quote(name)).
+			Fix("give --as a name of 1 to %d printable characters", maxNameLength)
 	}
 	return nil
 }

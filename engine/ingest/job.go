@@ -43,7 +43,8 @@ func newJob(source Source) (*job, error) {
 	}
 	// A day's grace allows for a date given in a zone that is ahead of UTC.
 	if j.SnapshotAt.After(time.Now().Add(24 * time.Hour)) {
-		return nil, catalog.Errorf(catalog.InvalidRequest, "--snapshot-at is in the future; give the time at which the data was exported.")
+		return nil, catalog.Errorf(catalog.InvalidRequest, "--snapshot-at is in the future").
+			Fix("give the time at which the data was exported")
 	}
 	if len(j.Paths) == 1 {
 		if info, err := os.Stat(j.Paths[0]); err == nil && !info.IsDir() && !info.Mode().IsRegular() {
@@ -56,7 +57,9 @@ func newJob(source Source) (*job, error) {
 	}
 	for i, part := range j.Parts {
 		if len(j.Paths) > 1 && slices.ContainsFunc(j.Parts[:i], func(p datasets.Part) bool { return p.Path == part.Path }) {
-			return nil, catalog.Errorf(catalog.InvalidRequest, "%s is named twice, which would double its rows; name it once.", catalog.Quote(part.Label))
+			return nil, catalog.Errorf(catalog.InvalidRequest, "%s is named twice, which would double its rows",
+				catalog.Quote(part.Label)).
+				Fix("name it once")
 		}
 	}
 	return j, nil

@@ -20,7 +20,10 @@ type parquetPart struct {
 // readParquet unites Parquet parts by name, widening their types.
 func (l *loader) readParquet(ctx context.Context, j *job) (*table, error) {
 	if o := j.Options; o.SkipLines != nil || o.SkipFooter != nil || o.NoHeader || len(o.Nulls) > 0 && len(j.Parts[0].Partition) == 0 {
-		return nil, catalog.Errorf(catalog.InvalidRequest, "%s is Parquet, to which --skip-lines, --skip-footer, --no-header and --null don't apply; load it apart, without them.", catalog.Quote(j.Parts[0].Label))
+		return nil, catalog.Errorf(catalog.InvalidRequest,
+			"%s is Parquet, to which --skip-lines, --skip-footer, --no-header and --null don't apply",
+			catalog.Quote(j.Parts[0].Label)).
+			Fix("load it apart, without them")
 	}
 	t, parts := new(table), make([]parquetPart, len(j.Parts))
 	var union datasets.Union
@@ -112,7 +115,9 @@ func (l *loader) addParquetField(ctx context.Context, t *table, parts []parquetP
 		case changed && typ.Kind == catalog.Float:
 			notify(catalog.PrecisionLost, datasets.TypeFlag(name, catalog.String), "became a float, which rounds some of its values; to keep every digit, load it as a string with --type")
 		case changed:
-			return catalog.Errorf(catalog.BadInput, "In %s, %s has values that do not fit the type %s; load it with %s.", catalog.Quote(parts[n].label), catalog.Quote(name), typ.Kind, datasets.TypeFlag(name, catalog.String))
+			return catalog.Errorf(catalog.BadInput, "In %s, %s has values that do not fit the type %s",
+				catalog.Quote(parts[n].label), catalog.Quote(name), typ.Kind).
+				Fix("load it with %s", datasets.TypeFlag(name, catalog.String))
 		}
 	}
 	t.fields = append(t.fields, catalog.StoredField{Name: name, Type: typ})

@@ -14,6 +14,10 @@ type Message struct {
 	// Report is what an agent should pass on. A person who reads the fact has no use for it.
 	Report Phrase
 	Remedy Phrase
+	// Note is a sentence of its own, after the rest.
+	Note Phrase
+	// Asked is the name that was not found, if that is the fact. A face may offer the nearest in its place.
+	Asked string
 }
 
 // Phrase is part of a sentence, without its final stop.
@@ -22,8 +26,12 @@ type Phrase struct {
 	args   []any
 }
 
-// Phrasef returns a phrase. An argument that is a [Term] or a [NullTest] is left for a face to word.
+// Phrasef returns a phrase. An argument that is a [Term], a [NullTest], a [UseAllowed],
+// another Phrase or a whole [Message] is left for a face to word.
 func Phrasef(format string, args ...any) Phrase { return Phrase{format, args} }
+
+// IsZero reports whether the phrase was never given.
+func (p Phrase) IsZero() bool { return p.format == "" }
 
 // Fact starts a message.
 func Fact(format string, args ...any) Message { return Message{Fact: Phrasef(format, args...)} }
@@ -48,21 +56,45 @@ type Face struct {
 	NullTest func(field string) string
 	// Direct means that the reader passes nothing on.
 	Direct bool
+	// ListsChoices means that the face shows the allowed choices itself, so a remedy need not point to them.
+	ListsChoices bool
 }
 
-// Word returns a message as one sentence.
+// Word returns a message as one sentence, and then its note.
 func (f Face) Word(m Message) string {
 	var advice []string
-	if m.Report.format != "" && !f.Direct {
+	if !m.Report.IsZero() && !f.Direct {
 		advice = append(advice, f.phrase(m.Report))
 	}
-	if m.Remedy.format != "" {
+	saidByList := f.ListsChoices && m.Remedy.onlyPointsToChoices()
+	if !m.Remedy.IsZero() && !saidByList {
 		advice = append(advice, f.phrase(m.Remedy))
 	}
-	if advice == nil {
-		return strings.TrimSuffix(f.phrase(m.Fact), ".") + "."
+	text := strings.TrimSuffix(f.phrase(m.Fact), ".")
+	if advice != nil {
+		text += "; " + strings.Join(advice, ", and ")
 	}
-	return f.phrase(m.Fact) + "; " + strings.Join(advice, ", and ") + "."
+	if !m.Note.IsZero() {
+		text += ". " + f.phrase(m.Note)
+	}
+	return text + "."
+}
+
+// Reword words the parts of what an agent is told. If they don't add up to that
+// text, as when it was stored without them or has been changed since, the text stands.
+func (f Face) Reword(text string, parts Message) string {
+	if parts.String() != strings.TrimSuffix(text, ".")+"." {
+		return text
+	}
+	return f.Word(parts)
+}
+
+func (p Phrase) onlyPointsToChoices() bool {
+	if p.format != "%s" || len(p.args) != 1 {
+		return false
+	}
+	_, points := p.args[0].(UseAllowed)
+	return points
 }
 
 func (f Face) phrase(p Phrase) string {
@@ -78,6 +110,10 @@ func (f Face) phrase(p Phrase) string {
 			if f.NullTest != nil {
 				args[i] = f.NullTest(string(arg))
 			}
+		case Phrase:
+			args[i] = f.phrase(arg)
+		case Message:
+			args[i] = f.Word(arg)
 		}
 	}
 	return fmt.Sprintf(p.format, args...)

@@ -12,6 +12,10 @@ const (
 	GroupBy   Term = "groupBy"
 	Per       Term = "per"
 	Describe  Term = "describe_entity"
+
+	Key           Term = "key"
+	NextPageToken Term = "nextPageToken"
+	NullOperators Term = "isNull or isNotNull"
 )
 
 // Things to do.
@@ -21,9 +25,16 @@ const (
 	Rename          Term = "give it another name with as"
 	UseSuggestion   Term = "ask again with a value from didYouMean if one was meant"
 	CheckConditions Term = "check in conditions"
+	DoWithout       Term = "leave it out, and say that it could not be used"
+	OwnerMustMend   Term = "the store's owner must mend"
 )
 
 // NullTest is the condition that finds the nulls of a field.
 type NullTest string
 
 func (NullTest) String() string { return "isNull" }
+
+// UseAllowed is the remedy of choosing from an error's list. Its value is what the list holds, as in names.
+type UseAllowed string
+
+func (u UseAllowed) String() string { return "use one of the allowed " + string(u) }

@@ -49,7 +49,8 @@ type point struct {
 func New(p *result.Page, keys int) (*Chart, error) {
 	measure := slices.IndexFunc(p.Columns[keys:], func(c result.Column) bool { return c.Kind.Numeric() }) + keys
 	if keys == 0 || measure < keys {
-		return nil, catalog.Errorf(catalog.InvalidRequest, "A chart needs something to group by and a numeric measure; add --by, as in --by month:orderedAt.")
+		return nil, catalog.Errorf(catalog.InvalidRequest, "A chart needs something to group by and a numeric measure").
+			Fix("add --by, as in --by month:orderedAt")
 	}
 	axis := slices.IndexFunc(p.Columns[:keys], func(c result.Column) bool { return c.Kind.Dated() })
 	c := &Chart{measure: render.Safe(p.Columns[measure].Name), timed: axis >= 0}

@@ -80,7 +80,8 @@ const maxCharted = 3000
 
 func (a *app) chart(ctx context.Context, e *engine.Engine, f *pagedFlags, req query.Groups) error {
 	if f.all || a.format != "" && a.format != "table" || f.output != "" && pictureFormat(f.output) == "" {
-		return badUsage("A chart goes to the terminal, or to an --output that ends in .svg or .png; leave out --all and --format.")
+		return badUsage("A chart goes to the terminal, or to an --output that ends in .svg or .png").
+			Fix("leave out --all and --format")
 	}
 	page, err := gather(ctx, e, req)
 	if err != nil {

@@ -52,7 +52,8 @@ func (a *app) check() *cobra.Command {
 			if err := a.show(r, func() { a.showCheck(r) }); err != nil || len(r.Problems) == 0 {
 				return err
 			}
-			return catalog.Errorf(catalog.StoreDamaged, "The check found %s. %s", render.Count(int64(len(r.Problems)), "damaged snapshot"), r.Problems[0].Message)
+			return catalog.Errorf(catalog.StoreDamaged, "The check found %s. %s",
+				render.Count(int64(len(r.Problems)), "damaged snapshot"), r.Problems[0].Parts)
 		},
 	}
 	a.takesRole(cmd)
@@ -69,7 +70,7 @@ func (a *app) showCheck(r checkReport) {
 		a.out.Warn("A snapshot's manifest can't be read, so it was set aside in %s; its entity may be missing or older than it was.", dir)
 	}
 	for _, problem := range r.Problems {
-		a.out.Warn("%s", problem.Message)
+		a.out.Warn("%s", worded(problem))
 	}
 	for _, warning := range r.Warnings {
 		a.out.Warn("%s", warning)

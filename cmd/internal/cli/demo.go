@@ -74,7 +74,8 @@ func loadDemo(ctx context.Context, s *store.Store) error {
 		for _, t := range tables {
 			if entry, exists := history.Current(t.Name); exists {
 				if snap, err := history.Manifest(entry); err != nil || !strings.HasPrefix(snap.Description, demo.Label) || len(snap.Source.Paths) > 0 {
-					return badUsage("This store already has an entity %s, which the demo would replace; give --store another folder.", catalog.Quote(t.Name))
+					return badUsage("This store already has an entity %s, which the demo would replace", catalog.Quote(t.Name)).
+						Fix("give --store another folder")
 				}
 			}
 			if !slices.ContainsFunc(history.Entries, func(e catalog.Entry) bool { return e.Entity == t.Name && !e.SnapshotAt.Before(t.At) }) {

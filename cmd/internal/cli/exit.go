@@ -5,18 +5,17 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 	"syscall"
 
-	"github.com/agnivade/levenshtein"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/cmd/internal/render"
 	"github.com/candor/candor/engine/result"
+	"github.com/candor/candor/internal/message"
 )
 
 const (
@@ -54,7 +53,8 @@ func (a *app) exit(ctx context.Context, cmd *cobra.Command, args []string, err e
 	if !explained && !a.ran {
 		failure = usageError(cmd, err)
 	} else if !explained {
-		failure = catalog.Errorf(catalog.Internal, "%v; check the free space and permissions there, then try again.", err)
+		failure = catalog.Errorf(catalog.Internal, "%v", err).
+			Fix("check the free space and permissions there, then try again")
 	}
 	if a.format == "json" || strings.Contains(strings.Join(args, "="), "--format=json") && !a.ran {
 		text, _ := result.Encode(result.Failure{Error: failure}) // plain data always encodes
@@ -70,49 +70,52 @@ func (a *app) exit(ctx context.Context, cmd *cobra.Command, args []string, err e
 }
 
 func usageError(cmd *cobra.Command, err error) *catalog.Error {
-	message := strings.TrimSuffix(strings.Join(strings.Fields(err.Error()), " "), ".")
-	failure := badUsage("%s; see %s --help.", strings.Replace(message, " Did you mean this?", "; did you mean", 1), cmd.CommandPath())
-	if name, unknown := strings.CutPrefix(message, "unknown flag: "); unknown {
+	text := strings.TrimSuffix(strings.Join(strings.Fields(err.Error()), " "), ".")
+	failure := badUsage("%s", strings.Replace(text, " Did you mean this?", "; did you mean", 1)).
+		Fix("see %s --help", cmd.CommandPath())
+	if name, unknown := strings.CutPrefix(text, "unknown flag: "); unknown {
 		var flags []string
 		cmd.Flags().VisitAll(func(f *pflag.Flag) { flags = append(flags, "--"+f.Name) })
-		failure = badUsage("%s has no flag %s; use one of the allowed flags.", cmd.CommandPath(), catalog.Quote(name)).Suggest(name, flags)
+		failure = badUsage("%s has no flag %s", cmd.CommandPath(), catalog.Quote(name)).
+			Fix("%s", message.UseAllowed("flags")).Suggest(name, flags)
 	}
 	return failure
 }
 
-var (
-	flagAt = map[string]string{
-		"filter": "--where", "fields": "--fields", "orderBy": "--sort", "groupBy": "--by", "measures": "--measure", "derive": "--derive", "having": "--having",
-		"pageSize": "-n", "pageToken": "--page-token", "asOf": "--as-of", "timeZone": "--time-zone", "from": "--from", "to": "--to", "key": "--key", "change": "--change",
-	}
-	pathStart  = regexp.MustCompile(`^\w*`)
-	useAllowed = regexp.MustCompile(`(;|,) (use|name|give --role) (only |one of )?the allowed \w+\.$`)
-	asked      = regexp.MustCompile(`"((?:\\.|[^"\\])*)"`)
-)
+// flagAt gives the flag that fills each of a request's keys.
+var flagAt = map[string]string{
+	"filter": "--where", "fields": "--fields", "orderBy": "--sort", "groupBy": "--by", "measures": "--measure",
+	"derive": "--derive", "having": "--having", "pageSize": "-n", "pageToken": "--page-token", "asOf": "--as-of",
+	"timeZone": "--time-zone", "from": "--from", "to": "--to", "key": "--key", "change": "--change",
+}
 
 // explain words a failure for a person.
 func (a *app) explain(failure *catalog.Error) {
-	where, message := failure.Path, failure.Message
+	where, face := failure.Path, render.JSON
 	if !a.rawRequest {
-		where, message = flagAt[pathStart.FindString(where)], render.ForFlags(message)
+		where, face = flagAt[firstKey(failure.Path)], render.Flags
 	}
-	if strings.HasPrefix(message, where) {
-		where = ""
-	} else {
-		where += ": "
+	text := render.Failure(face, failure)
+	var place []string
+	if !strings.HasPrefix(text, where) { // a message that opens with the flag has named it
+		place = append(place, where)
 	}
-	if len(failure.Allowed) > 0 {
-		message = useAllowed.ReplaceAllString(message, ".")
-		if near := failure.Allowed[0]; slices.ContainsFunc(asked.FindAllStringSubmatch(message, -1), func(typed []string) bool { return resembles(typed[1], near) }) {
-			message += fmt.Sprintf(" Did you mean %s?", catalog.Quote(near))
-		} else {
-			message += " Choose from: " + strings.Join(failure.Allowed, ", ") + strings.Repeat(", …", len(failure.Allowed)/catalog.ListLimit)
-		}
+	if failure.Position > 0 {
+		place = append(place, fmt.Sprint("position ", failure.Position))
 	}
-	a.err.Line("candor: %s%s (%s)", where, message, failure.Code)
+	if place != nil {
+		text = strings.Join(place, ", ") + ": " + text
+	}
+	a.err.Line("candor: %s (%s)", text, failure.Code)
 }
 
-func resembles(typed, name string) bool {
-	typed, name = strings.ToLower(typed), strings.ToLower(name)
-	return levenshtein.ComputeDistance(typed, name) <= max(2, len(typed)/3) || len(typed) > 2 && strings.Contains(name, typed)
+// firstKey returns the key of the request that a path starts with.
+func firstKey(path string) string {
+	if i := strings.IndexAny(path, ".["); i >= 0 {
+		return path[:i]
+	}
+	return path
 }
+
+// worded is the text of a failure that is only part of a command's report.
+func worded(failure *catalog.Error) string { return render.Failure(render.Flags, failure) }

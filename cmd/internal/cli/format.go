@@ -10,6 +10,7 @@ import (
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/cmd/internal/render"
 	"github.com/candor/candor/engine/result"
+	"github.com/candor/candor/internal/message"
 )
 
 const formatsKey = "formats"
@@ -24,7 +25,8 @@ func (a *app) takesFormat(cmd *cobra.Command, more ...string) {
 
 func (a *app) checkFormat(cmd *cobra.Command) error {
 	if formats := strings.Split(cmd.Annotations[formatsKey], ", "); a.format != "" && !slices.Contains(formats, a.format) {
-		return badUsage("%s has no --format %s; use one of the allowed formats.", cmd.CommandPath(), catalog.Quote(a.format)).Suggest(a.format, formats)
+		return badUsage("%s has no --format %s", cmd.CommandPath(), catalog.Quote(a.format)).
+			Fix("%s", message.UseAllowed("formats")).Suggest(a.format, formats)
 	}
 	return nil
 }

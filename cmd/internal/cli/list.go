@@ -59,7 +59,7 @@ func (a *app) listRemarks(list *result.List) {
 	s := a.aside()
 	for _, e := range list.Entities {
 		if e.Error != nil {
-			s.Warn("%s", e.Error.Message)
+			s.Warn("%s", worded(e.Error))
 			continue
 		}
 		if s.OutOfDate(e.Freshness[0]); e.Restricted {

@@ -48,7 +48,7 @@ func (a *app) reportLoad(ctx context.Context, outcomes []ingest.Outcome) error {
 	}
 	if slices.ContainsFunc(outcomes, isNew) {
 		if collected, err := s.Collect(ctx, config.Retention, false); err != nil { // the load itself stands
-			a.err.Warn("Old snapshots were not removed: %s", catalog.AsError(err).Message)
+			a.err.Warn("Old snapshots were not removed: %s", worded(catalog.AsError(err)))
 		} else {
 			removal = collected
 		}
@@ -102,7 +102,7 @@ func (a *app) showLoaded(e loadedEntity, configFile string) {
 	case ingest.NoSource:
 		a.out.Line("%s: has no source files to load again", e.Name)
 	case ingest.Missing, ingest.Failed:
-		a.out.Warn("%s: %s, so its old snapshot stays. %s", e.Name, e.Status, e.Error.Message)
+		a.out.Warn("%s: %s, so its old snapshot stays. %s", e.Name, e.Status, worded(e.Error))
 		if strings.Contains(e.Error.Message, " --") {
 			a.out.Line("Those flags are for candor ingest; refresh then keeps them.")
 		}

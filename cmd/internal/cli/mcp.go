@@ -41,7 +41,7 @@ func (a *app) mcp() *cobra.Command {
 				return mcp.Serve(ctx, e, a.in, a.out, mcp.Options{Version: candorVersion(), Log: a.log()})
 			}
 			if clients[client] == "" {
-				return badUsage("There is no client %s; use one of the allowed names.", catalog.Quote(client)).Suggest(client, known)
+				return badUsage("There is no client %s", catalog.Quote(client)).Suggest(client, known)
 			}
 			return a.printConfig(client)
 		}),

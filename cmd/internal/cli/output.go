@@ -23,10 +23,11 @@ var extensions = map[string]string{
 func (a *app) settleOutput(e *engine.Engine, entity, path string) error {
 	format, known := extensions[strings.ToLower(filepath.Ext(path))]
 	if a.format = cmp.Or(a.format, format); a.format == "" && !known {
-		return badUsage("No format has the extension of %s; end it in .csv, .jsonl, .json, .md, .parquet or .arrow, or give --format.", catalog.Quote(filepath.Base(path)))
+		return badUsage("No format has the extension of %s", catalog.Quote(filepath.Base(path))).
+			Fix("end it in .csv, .jsonl, .json, .md, .parquet or .arrow, or give --format")
 	}
 	if target, err := os.Stat(path); err == nil && isSource(lookUp(e, entity), target) {
-		return badUsage("--output would overwrite the source of %s; name another file.", catalog.Quote(entity))
+		return badUsage("--output would overwrite the source of %s", catalog.Quote(entity)).Fix("name another file")
 	}
 	return nil
 }
@@ -47,13 +48,14 @@ func (a *app) toFile(path string, write func(temp string) error) error {
 	info, err := os.Stat(path)
 	dir, copied := filepath.Dir(path), path == "" || err == nil && !info.Mode().IsRegular()
 	if err == nil && info.IsDir() {
-		return badUsage("--output %s is a folder; name a file.", catalog.Quote(path))
+		return badUsage("--output %s is a folder", catalog.Quote(path)).Fix("name a file")
 	}
 	if copied {
 		dir = ""
 	}
 	if dir, err = os.MkdirTemp(dir, ".candor-"); err != nil {
-		return catalog.Errorf(catalog.BadInput, "%q can't be written (%v); check that its folder exists and is writable.", path, errors.Unwrap(err))
+		return catalog.Errorf(catalog.BadInput, "%q can't be written (%v)", path, errors.Unwrap(err)).
+			Fix("check that its folder exists and is writable")
 	}
 	defer os.RemoveAll(dir)
 	temp, err := filepath.Abs(filepath.Join(dir, "part"))

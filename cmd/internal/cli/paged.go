@@ -114,7 +114,7 @@ func (a *app) answer(ctx context.Context, e *engine.Engine, f *pagedFlags, req q
 	case f.all:
 		return a.export(ctx, e, f, req, noun)
 	case a.format == "parquet" || a.format == "arrow":
-		return badUsage("%s holds a whole result; add --all.", a.format)
+		return badUsage("%s holds a whole result", a.format).Fix("add --all")
 	}
 	page, err := fetch()
 	if err != nil {
@@ -177,11 +177,11 @@ func (a *app) export(ctx context.Context, e *engine.Engine, f *pagedFlags, req q
 	onTerminal, binary := f.output == "" && a.out.Width > 0, a.format == "parquet" || a.format == "arrow"
 	switch {
 	case !slices.Contains([]string{"csv", "jsonl", "parquet", "arrow"}, a.format):
-		return badUsage("--all can't be written as %s; give --format csv, jsonl, parquet or arrow.", a.format)
+		return badUsage("--all can't be written as %s", a.format).Fix("give --format csv, jsonl, parquet or arrow")
 	case f.size != 0:
-		return badUsage("--all exports every row, and -n only some; give one of them.")
+		return badUsage("--all exports every row, and -n only some").Fix("give one of them")
 	case binary && onTerminal:
-		return badUsage("%s is not text; give --output FILE, or pipe it.", a.format)
+		return badUsage("%s is not text", a.format).Fix("give --output FILE, or pipe it")
 	}
 	var bar *render.Progress
 	if !onTerminal {

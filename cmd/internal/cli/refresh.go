@@ -34,7 +34,8 @@ func (a *app) refresh() *cobra.Command {
 				}
 			}
 			if failed > 0 {
-				return catalog.Errorf(catalog.BadInput, "%s could not be loaded again; see the report for why.", render.Count(failed, "source"))
+				return catalog.Errorf(catalog.BadInput, "%s could not be loaded again", render.Count(failed, "source")).
+					Fix("see the report for why")
 			}
 			if len(outcomes) == 0 && a.format != "json" {
 				a.sayEmpty()

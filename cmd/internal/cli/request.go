@@ -37,12 +37,12 @@ func given[R any](a *app, f requestFlags) (req R, err error) {
 		from := a.in
 		if path != "-" {
 			if from, err = os.Open(path); err != nil {
-				return req, badUsage("--request can't be read (%v); give JSON, or @ and a file's path.", err)
+				return req, badUsage("--request can't be read (%v)", err).Fix("give JSON, or @ and a file's path")
 			}
 			defer from.Close()
 		}
 		if text, err = io.ReadAll(io.LimitReader(from, query.MaxBytes+1)); err != nil {
-			return req, badUsage("--request can't be read (%v); give JSON, or @ and a file's path.", err)
+			return req, badUsage("--request can't be read (%v)", err).Fix("give JSON, or @ and a file's path")
 		}
 	}
 	a.rawRequest = f.request != ""
@@ -53,7 +53,8 @@ func given[R any](a *app, f requestFlags) (req R, err error) {
 func nameEntity(entity *string, args []string) error {
 	if len(args) > 0 {
 		if *entity != "" && !strings.EqualFold(*entity, args[0]) {
-			return badUsage("The command names %s and --request names %s; name one entity.", catalog.Quote(args[0]), catalog.Quote(*entity))
+			return badUsage("The command names %s and --request names %s", catalog.Quote(args[0]), catalog.Quote(*entity)).
+				Fix("name one entity")
 		}
 		*entity = args[0]
 	}

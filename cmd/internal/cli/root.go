@@ -117,7 +117,8 @@ func (a *app) storeDir() (string, error) {
 func inDataDir(name string) (string, error) {
 	dir, err := dataDir()
 	if err != nil {
-		return "", catalog.Errorf(catalog.BadConfig, "There is no home folder to keep a store in (%v); give --store.", err)
+		return "", catalog.Errorf(catalog.BadConfig, "There is no home folder to keep a store in (%v)", err).
+			Fix("give --store")
 	}
 	return filepath.Join(dir, name), nil
 }

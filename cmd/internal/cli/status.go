@@ -88,7 +88,8 @@ func statuses(ctx context.Context, e *engine.Engine, only string) ([]entityStatu
 		all = append(all, s)
 	}
 	if only != "" && len(all) == 0 {
-		return nil, catalog.Errorf(catalog.UnknownEntity, "%s has just been dropped; load it again with candor ingest.", catalog.Quote(only))
+		return nil, catalog.Errorf(catalog.UnknownEntity, "%s has just been dropped", catalog.Quote(only)).
+			Fix("load it again with candor ingest")
 	}
 	return all, ctx.Err()
 }
@@ -101,7 +102,7 @@ func (a *app) showStatuses(all []entityStatus) {
 	t, probed := render.Table{Headers: []string{"entity", "as of", "age", "staleness", "source", "content"}}, false
 	for _, s := range all {
 		if s.Error != nil {
-			defer a.aside().Warn("%s: %s", s.Entity, s.Error.Message)
+			defer a.aside().Warn("%s: %s", s.Entity, worded(s.Error))
 			continue
 		}
 		f, content := s.Freshness[0], "not read"

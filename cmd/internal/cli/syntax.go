@@ -95,7 +95,8 @@ var (
 func (s syntax) condition(text string) (query.Filter, error) {
 	places := operatorAt.FindAllStringIndex(text, -1)
 	if len(places) == 0 || places[0][0] == 0 && len(places) == 1 {
-		return query.Filter{}, badUsage("%s is not a condition; write it in quotes as a=b, a!=b, 'a>=1', a~text, 'a in x,y' or 'a is null'.", catalog.Quote(text))
+		return query.Filter{}, badUsage("%s is not a condition", catalog.Quote(text)).
+			Fix("write it in quotes as a=b, a!=b, 'a>=1', a~text, 'a in x,y' or 'a is null'")
 	}
 	at := places[max(0, slices.IndexFunc(places, func(at []int) bool { return s.known(unquote(text[:at[0]])) }))]
 	written, rest := text[at[0]:at[1]], strings.TrimSpace(text[at[1]:])

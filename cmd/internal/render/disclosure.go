@@ -2,7 +2,6 @@ package render
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -12,30 +11,6 @@ import (
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/engine/result"
 )
-
-var (
-	quoted    = regexp.MustCompile(`"(\\.|[^"\\])*"`)
-	flagWords = strings.NewReplacer(
-		"nextPageToken", "the page token", "pageToken", "--page-token", "pageSize", "-n", "asOf", "--as-of", "fillGaps", "--fill-gaps", "groupBy", "--by",
-		"describe_entity", "candor describe", "with isNull", "with 'FIELD is null'", "name with as", "name, with NAME= in front", "the others in per", "the others in --per", "outside per", "outside --per",
-		"ask for fewer and follow nextPageToken", "ask for fewer, or for --all", "send a key", "give a --key", "use isNull or isNotNull", "use 'FIELD is null' or 'FIELD is not null'",
-		"a value from didYouMean if one was meant", "the value as it is spelled", "check in conditions", "check",
-		"; send ", "; give ", "report that there is", "there is", "report that none", "none", "report it as", "treat it as", "report the answer as", "treat the answer as",
-		"say so, or look", "look", "say that it is partial, and don't", "don't", "say that they are", "they are", "say that the answer assumes it, or have it declared", "if it is right, declare it",
-		"; leave it out, and say that it could not be used", "; leave it out, or use a --role that may see it", "the store's owner must ", "",
-	)
-)
-
-// ForFlags rewords a message that was written for an agent's JSON. Quoted names and values stay as they are.
-func ForFlags(message string) string {
-	var out strings.Builder
-	at := 0
-	for _, span := range quoted.FindAllStringIndex(message, -1) {
-		out.WriteString(flagWords.Replace(message[at:span[0]]) + message[span[0]:span[1]])
-		at = span[1]
-	}
-	return out.String() + flagWords.Replace(message[at:])
-}
 
 // Stamp writes the time of a snapshot.
 func Stamp(t time.Time) string { return t.UTC().Format("2006-01-02 15:04 UTC") }
@@ -108,7 +83,7 @@ func (s Screen) Notices(noticed result.Noticed, label func(path string) string) 
 		for _, value := range n.DidYouMean {
 			details = append(details, catalog.Quote(value))
 		}
-		text := strings.ReplaceAll(ForFlags(n.Message), "'FIELD is", "'"+n.Field+" is")
+		text := Flags.Reword(n.Message, n.Parts)
 		if details != nil {
 			text, details = text+" Did you mean "+strings.Join(details, " or ")+"?", nil
 		}

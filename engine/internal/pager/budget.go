@@ -1,12 +1,12 @@
 package pager
 
 import (
-	"fmt"
 	"slices"
 	"sort"
 
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/engine/result"
+	"github.com/candor/candor/internal/message"
 )
 
 // Place returns the paging of a page of returned items. next is the token of the
@@ -64,7 +64,8 @@ func Fill(page *result.Page, budget, n int, rowAt func(i int) result.Row) error 
 			return nil
 		}
 	}
-	return catalog.Errorf(catalog.LimitExceeded, "Even one row is more than the %d bytes that a response may have; name fewer fields.", budget).At("fields")
+	return catalog.Errorf(catalog.LimitExceeded, "Even one row is more than the %d bytes that a response may have", budget).
+		Fix("name fewer fields").At("fields")
 }
 
 // shortestCut is the fewest characters that are still worth showing.
@@ -81,7 +82,8 @@ func withCutRow(page result.Page, row result.Row, limit int) *result.Page {
 			name := page.Columns[i].Name
 			page.Notify(result.Notice{
 				Code: result.ValueCut, Field: name,
-				Message: fmt.Sprintf("%s was cut from %d bytes to fit the response; ask for fewer fields to see more of it.", catalog.Quote(name), len(value.Text)),
+				Parts: message.Fact("%s was cut from %d bytes to fit the response", catalog.Quote(name), len(value.Text)).
+					Fix("ask for fewer fields to see more of it"),
 			})
 		}
 	}
