@@ -75,67 +75,6 @@ func commonWidth(sample []*record) (width, count int) {
 	return width, count
 }
 
-// findTop returns the index of the table's first record: its header, if it has
-// one. What comes before is titles. unsure means that the first of those could as
-// well be the header of a table of one column.
-func findTop(sample []*record, headed bool) (top int, unsure bool) {
-	first := slices.IndexFunc(sample, func(r *record) bool { return !r.blank() })
-	if i := slices.IndexFunc(sample, func(r *record) bool { return !r.blank() && !bytes.HasPrefix(r.label(), []byte("# ")) }); headed && i > first && namesAll(sample[i:]) {
-		return i, false // comments, whatever separators they hold
-	}
-	width, _ := commonWidth(sample)
-	used, full := 0, 0
-	for _, r := range sample {
-		if len(r.cells) == width {
-			used, full = max(used, r.used()), max(full, r.filled())
-		}
-	}
-	top = slices.IndexFunc(sample, func(r *record) bool {
-		keyAndValue := r.filled() == 2 && full > 2 && r.used() < used
-		return len(r.cells) >= used && 2*r.filled() > full && !keyAndValue
-	})
-	if top <= first {
-		if headed {
-			return max(first, belowPreamble(sample, used)), false
-		}
-		return first, false
-	}
-	titles, apart := sample[first:top], sample[top-1].blank()
-	if !headed { // a sparse first row is still a row
-		if apart || !slices.ContainsFunc(titles, func(r *record) bool { return len(r.cells) > 1 }) {
-			return top, false
-		}
-		return first, false
-	}
-	if slices.ContainsFunc(sample[top].cells, isDatum) && (!apart || !headsData(sample[top:])) {
-		if !apart && len(sample[top-1].cells) >= used {
-			return top - 1, false // a header with few names
-		}
-		return first, false
-	}
-	switch {
-	case apart || headsData(sample[top:]):
-		return top, false
-	case slices.ContainsFunc(titles, func(r *record) bool { return r.filled() > 1 || len(r.cells[0].text) == 0 && !r.blank() }):
-		return first, false
-	}
-	return top, !bytes.ContainsAny(sample[first].label(), " :#")
-}
-
-// belowPreamble finds a header below a blank line and a few titles that are as
-// wide as the table. It returns 0 if there is none.
-func belowPreamble(sample []*record, width int) int {
-	const longestPreamble = 12
-	for i := 2; i < min(len(sample), longestPreamble); i++ {
-		r := sample[i]
-		named := r.filled() >= width && !slices.ContainsFunc(r.cells, func(c cell) bool { return isDatum(c) || isMarker(c.text) })
-		if sample[i-1].blank() && named && headsData(sample[i:]) && !headsData(sample[:i-1]) {
-			return i
-		}
-	}
-	return 0
-}
-
 // namesAll reports whether the first record is plainly the header of the rest.
 func namesAll(table []*record) bool {
 	width, _ := commonWidth(table)
