@@ -69,7 +69,8 @@ func (f *RowFilter) UnmarshalYAML(node *yaml.Node) (err error) {
 }
 
 func plainValue(node *yaml.Node, budget *int) any {
-	if *budget--; *budget < 0 || node.Tag == "!!null" {
+	*budget--
+	if *budget < 0 || node.Tag == "!!null" {
 		return nil
 	}
 	switch node.Kind {

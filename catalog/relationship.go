@@ -38,31 +38,43 @@ func (v *View) Relationships(e *Entity) []*Relationship {
 		} else if err != nil {
 			continue
 		}
-		for _, pair := range [][2]*Entity{{e, other}, {other, e}}[:2-boolInt(other == e)] {
-			for _, link := range linksBetween(pair[0], pair[1]) {
-				one := pairUp(pair[0], pair[1], link.From.Fields, link.To.Fields)
-				if !link.Inferred || one.Err != nil {
-					continue
-				}
-				one.Inferred = true
-				for _, r := range []*Relationship{one, one.inverse()} {
-					replaced := slices.ContainsFunc(declared, func(d *Relationship) bool { return d.ends == r.ends && d.ToMany == r.ToMany })
-					if r.Name = r.To.Name; r.From == e && !replaced {
-						inferred = append(inferred, r)
-					}
-				}
-			}
+		inferred = append(inferred, inferredBetween(e, other)...)
+		if other != e {
+			inferred = append(inferred, inferredBetween(other, e)...)
 		}
 	}
+	inferred = slices.DeleteFunc(inferred, func(r *Relationship) bool {
+		return r.From != e || slices.ContainsFunc(declared, r.sameWay)
+	})
 	v.related[e] = append(declared, nameApart(declared, inferred)...)
 	return v.related[e]
 }
 
-func boolInt(b bool) int {
-	if b {
-		return 1
+// inferredBetween returns both ways of each to-one relationship that was inferred from many to one.
+func inferredBetween(many, one *Entity) (found []*Relationship) {
+	for _, link := range linksBetween(many, one) {
+		toOne := pairUp(many, one, link.From.Fields, link.To.Fields)
+		if !link.Inferred || toOne.Err != nil {
+			continue
+		}
+		toOne.Name, toOne.Inferred = one.Name, true
+		toMany := toOne.inverse()
+		toMany.Name = many.Name
+		found = append(found, toOne, toMany)
 	}
-	return 0
+	return found
+}
+
+func (r *Relationship) sameWay(other *Relationship) bool {
+	return r.ends == other.ends && r.ToMany == other.ToMany
+}
+
+// foreignKey returns the first key of the many side.
+func (r *Relationship) foreignKey() *Field {
+	if r.ToMany {
+		return r.Keys[0][1]
+	}
+	return r.Keys[0][0]
 }
 
 // nameApart renames the inferred relationships whose names clash.
@@ -74,7 +86,7 @@ func nameApart(declared, inferred []*Relationship) []*Relationship {
 	taken := map[string]bool{}
 	for _, r := range inferred {
 		if uses[r.Name] > 1 {
-			r.Name += "_by_" + r.Keys[0][boolInt(r.ToMany)].Name
+			r.Name += "_by_" + r.foreignKey().Name
 		}
 		if taken[r.Name] { // the two ways of a self-reference
 			r.Name += "_inverse"
@@ -136,23 +148,27 @@ func (c RelationshipConfig) Fields() (own, theirs []string) {
 
 // pairUp returns the to-one relationship on some keys.
 func pairUp(from, to *Entity, own, theirs []string) *Relationship {
-	r, ends := &Relationship{From: from, To: to}, [2][]string{}
+	r := &Relationship{From: from, To: to}
+	var fromNames, toNames []string
 	for i := range own {
 		a, aErr := from.Field(own[i])
 		b, bErr := to.Field(theirs[i])
 		if err := cmp.Or(aErr, bErr); err != nil {
-			if r.Err = err; err.Code == UnknownField {
+			r.Err = err
+			if err.Code == UnknownField {
 				r.Err = Errorf(BadConfig, "In candor.yaml, a relationship from %s to %s has a key that these snapshots lack",
 					Quote(from.Name), Quote(to.Name)).
 					Fix("correct its keys")
 			}
 			return r
 		}
-		r.Keys, ends = append(r.Keys, [2]*Field{a, b}), [2][]string{append(ends[0], a.Name), append(ends[1], b.Name)}
+		r.Keys = append(r.Keys, [2]*Field{a, b})
+		fromNames, toNames = append(fromNames, a.Name), append(toNames, b.Name)
 	}
-	r.ends = strings.Join(slices.Concat([]string{from.Name, to.Name}, ends[0], ends[1]), "\x00")
+	r.ends = strings.Join(slices.Concat([]string{from.Name, to.Name}, fromNames, toNames), "\x00")
 	for _, link := range linksBetween(from, to) {
-		same := link.From.SnapshotID == from.Stamp.ID && link.To.SnapshotID == to.Stamp.ID && slices.Equal(link.From.Fields, ends[0]) && slices.Equal(link.To.Fields, ends[1])
+		same := link.From.SnapshotID == from.Stamp.ID && link.To.SnapshotID == to.Stamp.ID &&
+			slices.Equal(link.From.Fields, fromNames) && slices.Equal(link.To.Fields, toNames)
 		if same && from.RowFilter == nil && to.RowFilter == nil {
 			r.Facts = &link.LinkFacts
 		}

@@ -26,7 +26,8 @@ func (v Value) MarshalJSON() ([]byte, error) { return v.AppendJSON(nil), nil }
 // UnmarshalJSON lets a client decode an answer. JSON does not carry a value's
 // kind, so a string is read as [String] and anything else as [JSON].
 func (v *Value) UnmarshalJSON(text []byte) error {
-	switch *v = (Value{JSON, string(text)}); text[0] {
+	*v = Value{JSON, string(text)}
+	switch text[0] {
 	case 'n':
 		*v = Value{}
 	case '"':

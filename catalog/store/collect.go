@@ -78,7 +78,8 @@ func (s *Store) prune(ctx context.Context, dryRun bool, unwanted func(e catalog.
 func (w writer) sweep(r *Removal, before, after *catalog.History, dryRun bool) error {
 	var failures []error
 	take := func(path string, debris bool) {
-		if r.Bytes += sizeOf(path); debris {
+		r.Bytes += sizeOf(path)
+		if debris {
 			r.Debris = append(r.Debris, w.relative(path))
 		}
 		if !dryRun {
