@@ -78,9 +78,10 @@ func (v *View) newEntity(entry Entry, snap, latest *Snapshot) *Entity {
 		}
 		fieldConf, _ := setting(conf.Fields, stored.Name)
 		f := &Field{Name: stored.Name, Description: fieldConf.Description, Type: stored.Type, Index: i}
-		if e.Fields = append(e.Fields, f); e.RowFilter == nil {
+		if e.RowFilter == nil {
 			f.Profile = stored.Profile
 		}
+		e.Fields = append(e.Fields, f)
 	}
 	if f, err := e.Field(conf.TimeField); err == nil && f.Type.Kind.Dated() {
 		e.TimeField = f
@@ -96,11 +97,13 @@ func (v *View) newEntity(entry Entry, snap, latest *Snapshot) *Entity {
 // addNotice leaves out counts and lines that may be those of rows out of scope.
 func (e *Entity) addNotice(n Notice) {
 	if e.RowFilter != nil {
-		switch n.Rows = 0; n.Code {
+		n.Rows = 0
+		switch n.Code {
 		case KeptAsText:
-			n.Message = Quote(n.Field) + " has values that left its type in doubt, so it stays text; to settle it, load again with " + n.Flag + "."
+			n.Message = message.Fact("%s has values that left its type in doubt, so it stays text", Quote(n.Field)).
+				Fix("to settle it, load again with %s", n.Flag).String()
 		case RowsRejected:
-			n.Message = "Some rows could not be read and went unloaded; mend the file and load it again."
+			n.Message = message.Fact("Some rows could not be read and went unloaded").Fix("mend the file and load it again").String()
 		case Assumed, LinesSkipped:
 			return
 		default:

@@ -14,9 +14,13 @@ const (
 	RowsRejected  NoticeCode = "rowsRejected"
 )
 
+// NoticeKind tells apart the notices of one code. Only [Assumed] has kinds, which docs/ingest.md lists.
+type NoticeKind string
+
 // Notice is something that ingest skipped, assumed or could not settle.
 type Notice struct {
 	Code NoticeCode `json:"code"`
+	Kind NoticeKind `json:"kind,omitempty"`
 	// Message is one sentence. It names no field but Field.
 	Message string `json:"message"`
 	Field   string `json:"field,omitempty"`

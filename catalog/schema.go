@@ -1,6 +1,8 @@
 package catalog
 
-import "fmt"
+import (
+	"github.com/candor/candor/internal/message"
+)
 
 // SchemaChange is a field that differs between two snapshots. Before is empty
 // for a field that was added, and After for one that was removed.
@@ -36,11 +38,12 @@ func SchemaChanges(before, after []StoredField) []SchemaChange {
 
 // Notice reports the change on the later snapshot.
 func (c SchemaChange) Notice() Notice {
-	what := fmt.Sprintf("was %s in the previous snapshot and is now %s; check any question that relies on its type", c.Before, c.After)
+	said := message.Fact("%s was %s in the previous snapshot and is now %s", Quote(c.Field), c.Before, c.After).
+		Fix("check any question that relies on its type")
 	if c.Before == "" {
-		what = "is new since the previous snapshot"
+		said = message.Fact("%s is new since the previous snapshot", Quote(c.Field))
 	} else if c.After == "" {
-		what = "was in the previous snapshot and is now gone"
+		said = message.Fact("%s was in the previous snapshot and is now gone", Quote(c.Field))
 	}
-	return Notice{Code: SchemaChanged, Field: c.Field, Message: fmt.Sprintf("%s %s.", Quote(c.Field), what)}
+	return Notice{Code: SchemaChanged, Field: c.Field, Message: said.String()}
 }

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/internal/assumed"
+	"github.com/candor/candor/internal/message"
 )
 
 // reserved are the keys that Candor adds to items.
@@ -123,8 +125,9 @@ func (u *Union) noticeGaps() {
 		if u.earlier > 0 && (i >= u.earlier || !u.used[i]) && !u.gaps[i] {
 			u.gaps[i] = true
 			u.Notices = append(u.Notices, catalog.Notice{
-				Code: catalog.Assumed, Field: name,
-				Message: fmt.Sprintf("%s is missing from some parts, and is null in their rows; if it goes by another name there, rename it and load again.", catalog.Quote(name)),
+				Code: catalog.Assumed, Kind: assumed.MissingFromParts, Field: name,
+				Message: message.Fact("%s is missing from some parts, and is null in their rows", catalog.Quote(name)).
+					Fix("if it goes by another name there, rename it and load again").String(),
 			})
 		}
 	}

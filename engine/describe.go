@@ -121,7 +121,7 @@ func (c *call) describe(e *catalog.Entity) *result.Description {
 	}
 	noticeNewer(&d.Noticed, e)
 	for _, n := range e.Notices {
-		d.Notify(result.Notice{Code: n.Code, Message: n.Message, Field: n.Field, Flag: n.Flag, Rows: n.Rows})
+		d.Notify(result.Notice{Code: n.Code, Kind: n.Kind, Message: n.Message, Field: n.Field, Flag: n.Flag, Rows: n.Rows})
 	}
 	for _, f := range e.Fields {
 		if d.OperatorsByType[f.Type.Kind] == nil {

@@ -147,6 +147,7 @@ func (s *Store) readManifest(e catalog.Entry) (*catalog.Snapshot, error) {
 	if checksum(text) != e.ManifestSHA256 || json.Unmarshal(text, snap) != nil {
 		return nil, s.lost(e.ID, e.Entity, manifestName, "does not match its checksum")
 	}
+	supplyKinds(snap.Notices)
 	return snap, nil
 }
 

@@ -2,11 +2,12 @@ package tabular
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/datasets"
+	"github.com/candor/candor/internal/assumed"
+	"github.com/candor/candor/internal/message"
 )
 
 func (p *pass) readDelimited(format datasets.Format) error {
@@ -53,7 +54,11 @@ func (p *pass) settleSeparator(d *delimited, format datasets.Format) error {
 		}
 		var tied bool
 		if d.separator, tied = chooseSeparator(head, format == datasets.TSV, d.noQuotes); tied {
-			p.notify(catalog.Notice{Code: catalog.Assumed, Flag: "--delimiter", Message: fmt.Sprintf("More than one separator fits, and %q was used; if that is wrong, set --delimiter.", d.separator)})
+			p.notify(catalog.Notice{
+				Code: catalog.Assumed, Kind: assumed.SeparatorChosen, Flag: "--delimiter",
+				Message: message.Fact("More than one separator fits, and %q was used", d.separator).
+					Fix("if that is wrong, set --delimiter").String(),
+			})
 		}
 	}
 	p.separator = d.separator

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/internal/assumed"
+	"github.com/candor/candor/internal/message"
 )
 
 // maxWaiting bounds the records held back as a possible footer.
@@ -111,7 +113,11 @@ func (g *grid) settle(titled bool) error {
 	if !g.opts.NoHeader {
 		g.header, g.named, g.sample = first, first.used(), g.sample[1:]
 		if slices.ContainsFunc(first.cells, isDatum) && !headsData(append([]*record{first}, g.sample...)) {
-			g.notify(catalog.Notice{Code: catalog.Assumed, Flag: "--no-header", Message: fmt.Sprintf("Line %d was taken as the header, though it looks like data; if it is a row, load again with --no-header.", first.line)})
+			g.notify(catalog.Notice{
+				Code: catalog.Assumed, Kind: assumed.HeaderLikeData, Flag: "--no-header",
+				Message: message.Fact("Line %d was taken as the header, though it looks like data", first.line).
+					Fix("if it is a row, load again with --no-header").String(),
+			})
 		}
 	}
 	g.usual, _ = commonWidth(g.sample)
@@ -220,8 +226,11 @@ func (g *grid) finish() error {
 	}
 	g.noticeSubtotals()
 	if g.swallowed > 0 {
-		g.notify(catalog.Notice{Code: catalog.Assumed, Flag: "--no-quotes", Message: fmt.Sprintf(
-			"A quote on line %d%s joins lines that could each be a row; if quotes are ordinary text, load again with --no-quotes.", g.swallowed, g.of())})
+		g.notify(catalog.Notice{
+			Code: catalog.Assumed, Kind: assumed.QuoteJoinsLines, Flag: "--no-quotes",
+			Message: message.Fact("A quote on line %d%s joins lines that could each be a row", g.swallowed, g.of()).
+				Fix("if quotes are ordinary text, load again with --no-quotes").String(),
+		})
 	}
 	if g.gaps > 0 {
 		g.skipped(g.gaps, "", "with no values")

@@ -10,7 +10,9 @@ import (
 	"strings"
 
 	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/internal/assumed"
 	"github.com/candor/candor/internal/lazy"
+	"github.com/candor/candor/internal/message"
 )
 
 // maxNesting bounds how deep objects are flattened, and arrays followed.
@@ -44,10 +46,18 @@ func (p *pass) readJSON() error {
 		err = o.readLines(in)
 	}
 	if !inArray && p.rows == 1 && len(p.Parts) == 1 && slices.ContainsFunc(p.columns, holdsRows) {
-		p.notify(catalog.Notice{Code: catalog.Assumed, Message: "The file is one object, so it loaded as one row; if a member holds the rows, export those as an array of objects."})
+		p.notify(catalog.Notice{
+			Code: catalog.Assumed, Kind: assumed.SingleObject,
+			Message: message.Fact("The file is one object, so it loaded as one row").
+				Fix("if a member holds the rows, export those as an array of objects").String(),
+		})
 	}
 	if p.opts.SkipLines != nil || p.opts.SkipFooter != nil {
-		p.notify(catalog.Notice{Code: catalog.Assumed, Message: "No line of JSON is skipped by number; to pass over lines that are not objects, load again with --on-bad-row skip."})
+		p.notify(catalog.Notice{
+			Code: catalog.Assumed, Kind: assumed.SkipIgnored,
+			Message: message.Fact("No line of JSON is skipped by number").
+				Fix("to pass over lines that are not objects, load again with --on-bad-row skip").String(),
+		})
 	}
 	return err
 }

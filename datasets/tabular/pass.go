@@ -9,6 +9,7 @@ import (
 
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/datasets"
+	"github.com/candor/candor/internal/message"
 )
 
 // source is what has been learned from the parts read so far.
@@ -84,7 +85,9 @@ func (s *source) noticeRejected() error {
 	if i := slices.IndexFunc(s.passes, func(p *pass) bool { return p.rejected > 0 }); i >= 0 {
 		s.notices = slices.Insert(s.notices, 0, catalog.Notice{
 			Code: catalog.RowsRejected, Flag: "--on-bad-row", Rows: rejected,
-			Message: fmt.Sprintf("%s could not be read and went unloaded, the first at line %d%s; mend the file and load it again.", plural(rejected, "row"), s.passes[i].firstRejected, s.passes[i].of()),
+			Message: message.Fact("%s could not be read and went unloaded, the first at line %d%s",
+				plural(rejected, "row"), s.passes[i].firstRejected, s.passes[i].of()).
+				Fix("mend the file and load it again").String(),
 		})
 	}
 	if len(s.keep()) == 0 {
@@ -211,12 +214,12 @@ func (p *pass) notify(n catalog.Notice) {
 }
 
 func (p *pass) skipped(lines int64, flag, where string) {
-	fix := ""
+	said := message.Fact("Skipped %s %s%s", plural(lines, "line"), where, p.of())
 	if flag != "" {
-		fix = "; if that is wrong, set " + flag
+		said = said.Fix("if that is wrong, set %s", flag)
 	}
 	p.irregular = true
-	p.notify(catalog.Notice{Code: catalog.LinesSkipped, Flag: flag, Rows: lines, Message: fmt.Sprintf("Skipped %s %s%s%s.", plural(lines, "line"), where, p.of(), fix)})
+	p.notify(catalog.Notice{Code: catalog.LinesSkipped, Flag: flag, Rows: lines, Message: said.String()})
 }
 
 // of names the part, if there are several. Its label won't do: a partition's folder spells a value.

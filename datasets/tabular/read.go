@@ -15,6 +15,8 @@ import (
 
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/datasets"
+	"github.com/candor/candor/internal/assumed"
+	"github.com/candor/candor/internal/message"
 )
 
 // Table is a source, ready to load.
@@ -70,12 +72,18 @@ func Read(ctx context.Context, job Job) (*Table, error) {
 		c := s.columns[i]
 		column := Column{Name: c.name, Type: verdicts[i].typ, Position: i, Padded: c.padded, Nulls: s.Options.Nulls}
 		if column.Type.Kind != catalog.String || verdicts[i].emptyIsNull {
-			column.Nulls = slices.Concat(column.Nulls, c.spellings, []string{""}[:min(c.quotedEmpty.count, 1)])
+			column.Nulls = slices.Concat(column.Nulls, c.spellings)
+			if c.quotedEmpty.count > 0 {
+				column.Nulls = append(column.Nulls, "")
+			}
 		}
 		t.Columns, t.Notices = append(t.Columns, column), append(t.Notices, c.notices(verdicts[i])...)
 	}
 	if empty := len(s.columns) - len(kept); empty > 0 && s.Formats[0] != datasets.JSON {
-		t.Notices = append(t.Notices, catalog.Notice{Code: catalog.Assumed, Message: fmt.Sprintf("Left out %s with no name and no values.", plural(int64(empty), "column"))})
+		t.Notices = append(t.Notices, catalog.Notice{
+			Code: catalog.Assumed, Kind: assumed.EmptyColumns,
+			Message: message.Fact("Left out %s with no name and no values", plural(int64(empty), "column")).String(),
+		})
 	}
 	for _, n := range s.union.Notices {
 		if slices.ContainsFunc(t.Columns, func(c Column) bool { return c.Name == n.Field }) {

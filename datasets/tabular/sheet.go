@@ -12,6 +12,8 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/internal/assumed"
+	"github.com/candor/candor/internal/message"
 )
 
 // sheet reads a worksheet as records: its values through excelize, and its markup in step.
@@ -79,10 +81,19 @@ func (s *sheet) noticeGaps(g *grid) error {
 	}
 	_, err := s.markup.cells(math.MaxInt) // merges are listed after the rows
 	if n := s.uncalculated; n > 0 {
-		g.notify(catalog.Notice{Code: catalog.Assumed, Message: fmt.Sprintf("%s with no saved result became null%s; open the workbook in a spreadsheet, save it, and load it again.", plural(n, "formula"), g.of())})
+		g.notify(catalog.Notice{
+			Code: catalog.Assumed, Kind: assumed.UnsavedFormulas,
+			Message: message.Fact("%s with no saved result became null%s", plural(n, "formula"), g.of()).
+				Fix("open the workbook in a spreadsheet, save it, and load it again").String(),
+		})
 	}
 	if n := s.markup.mergedDown; n > 0 {
-		g.notify(catalog.Notice{Code: catalog.Assumed, Message: fmt.Sprintf("A cell that is merged over rows fills only the first, which leaves nulls in %s%s; unmerge, fill down, and load it again.", plural(n, "place"), g.of())})
+		g.notify(catalog.Notice{
+			Code: catalog.Assumed, Kind: assumed.MergedCells,
+			Message: message.Fact("A cell that is merged over rows fills only the first, which leaves nulls in %s%s",
+				plural(n, "place"), g.of()).
+				Fix("unmerge, fill down, and load it again").String(),
+		})
 	}
 	return err
 }

@@ -1,10 +1,11 @@
 package tabular
 
 import (
-	"fmt"
 	"math"
 
 	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/internal/assumed"
+	"github.com/candor/candor/internal/message"
 )
 
 // isTotal reports whether a last record holds the sums of the rows above. Sums
@@ -85,8 +86,12 @@ func (g *grid) noticeSubtotals() {
 		g.found = tally{g.found.count + 1, place{line: g.opening.line}}
 	}
 	if g.found.count > 0 {
-		g.notify(catalog.Notice{Code: catalog.Assumed, Rows: g.found.count, Message: fmt.Sprintf(
-			"Kept %s holding the total of other rows, the first on line %d%s; filter out such rows, or a sum will count twice.", plural(g.found.count, "row"), g.found.first.line, g.of())})
+		g.notify(catalog.Notice{
+			Code: catalog.Assumed, Kind: assumed.SubtotalsKept, Rows: g.found.count,
+			Message: message.Fact("Kept %s holding the total of other rows, the first on line %d%s",
+				plural(g.found.count, "row"), g.found.first.line, g.of()).
+				Fix("filter out such rows, or a sum will count twice").String(),
+		})
 	}
 }
 
@@ -120,7 +125,8 @@ func (g *grid) doubtLastRow() {
 
 func keptLastRow(line int, why string) catalog.Notice {
 	return catalog.Notice{
-		Code: catalog.Assumed, Flag: "--skip-footer",
-		Message: fmt.Sprintf("Line %d %s, so it was kept as a row; if it is a total, load again with --skip-footer.", line, why),
+		Code: catalog.Assumed, Kind: assumed.LastRowKept, Flag: "--skip-footer",
+		Message: message.Fact("Line %d %s, so it was kept as a row", line, why).
+			Fix("if it is a total, load again with --skip-footer").String(),
 	}
 }

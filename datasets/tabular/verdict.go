@@ -7,6 +7,8 @@ import (
 
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/datasets"
+	"github.com/candor/candor/internal/assumed"
+	"github.com/candor/candor/internal/message"
 )
 
 // verdict is a column's type, and how to read its values as that.
@@ -18,8 +20,19 @@ type verdict struct {
 	emptyIsNull bool
 	// doubt says why the column stays text, and flag what would settle it.
 	doubt, flag string
-	// assumptions are what was taken for granted, each with its flag.
-	assumptions [][2]string
+
+	assumptions []assumption
+}
+
+// assumption is what was taken for granted of a column, and the flag that overrules it.
+type assumption struct {
+	kind       catalog.NoticeKind
+	what, flag string
+}
+
+func (v verdict) assuming(kind catalog.NoticeKind, what, flag string) verdict {
+	v.assumptions = append(v.assumptions, assumption{kind, what, flag})
+	return v
 }
 
 // setting is what the rest of the source says about a column's numbers.
@@ -123,17 +136,18 @@ func (c *column) chooseStyle(in setting) (*style, verdict) {
 	case point.misfit > 0 && comma.misfit > 0:
 		return nil, inDoubt(decimalFlag, "has a decimal point on line %d and a decimal comma on line %d", comma.misfit, point.misfit)
 	case comma.misfit > 0 && in.mixedSeparators && point.scale == 3:
-		return point, verdict{assumptions: [][2]string{{"was read with decimal points in every part, though their separators differ", c.typeFlag(catalog.String)}}}
+		return point, verdict{}.assuming(assumed.DecimalPoints,
+			"was read with decimal points in every part, though their separators differ", c.typeFlag(catalog.String))
 	case comma.misfit > 0 || !point.marked && !comma.marked:
 		return point, verdict{}
 	case point.misfit > 0 && in.separator == ';':
 		return comma, verdict{}
 	case point.misfit > 0:
-		return comma, verdict{assumptions: [][2]string{{"was read with decimal commas", c.typeFlag(catalog.String)}}}
+		return comma, verdict{}.assuming(assumed.DecimalCommas, "was read with decimal commas", c.typeFlag(catalog.String))
 	case in.separator == ';' || in.decimalCommas || comma.marked && in.separator != ',':
 		return nil, inDoubt(decimalFlag, "has marks that may set off either thousands or decimals")
 	case comma.marked:
-		return point, verdict{assumptions: [][2]string{{"was read with commas as thousands marks", "--decimal comma"}}}
+		return point, verdict{}.assuming(assumed.ThousandsCommas, "was read with commas as thousands marks", "--decimal comma")
 	}
 	return point, verdict{}
 }
@@ -183,7 +197,7 @@ func (c *column) judgeNumbers(in setting) verdict {
 		v.typ = catalog.Type{Kind: catalog.Integer, Precision: catalog.MaxDigits}
 	}
 	if s.unit != "" {
-		v.assumptions = append(v.assumptions, [2]string{"was read as numbers without their sign of " + s.unit, c.typeFlag(catalog.String)})
+		v = v.assuming(assumed.UnitDropped, "was read as numbers without their sign of "+s.unit, c.typeFlag(catalog.String))
 	}
 	return v
 }
@@ -221,11 +235,12 @@ func (c *column) judgeDates(in setting) verdict {
 	default:
 		v.typ.Kind = catalog.Date
 	}
-	if v.typ.Nanos = c.nanos; c.shortYears {
-		v.assumptions = append(v.assumptions, [2]string{"has two-digit years, which were read as 1969 to 2068", c.typeFlag(catalog.String)})
+	v.typ.Nanos = c.nanos
+	if c.shortYears {
+		v = v.assuming(assumed.TwoDigitYears, "has two-digit years, which were read as 1969 to 2068", c.typeFlag(catalog.String))
 	}
 	if v.typ.Kind == catalog.TimestampTZ && c.unzoned.count > 0 {
-		v.assumptions = append(v.assumptions, [2]string{"has times with no offset, which were read as UTC", c.typeFlag(catalog.String)})
+		v = v.assuming(assumed.ReadAsUTC, "has times with no offset, which were read as UTC", c.typeFlag(catalog.String))
 	}
 	return v
 }
@@ -234,17 +249,24 @@ func (c *column) judgeDates(in setting) verdict {
 func (c *column) notices(v verdict) []catalog.Notice {
 	name := catalog.Quote(c.name)
 	if v.doubt != "" {
-		return []catalog.Notice{{Code: catalog.KeptAsText, Field: c.name, Flag: v.flag, Message: fmt.Sprintf("%s %s, so it stays text; to settle it, load again with %s.", name, v.doubt, v.flag)}}
+		return []catalog.Notice{{
+			Code: catalog.KeptAsText, Field: c.name, Flag: v.flag,
+			Message: message.Fact("%s %s, so it stays text", name, v.doubt).Fix("to settle it, load again with %s", v.flag).String(),
+		}}
 	}
 	var notices []catalog.Notice
 	for _, a := range v.assumptions {
-		notices = append(notices, catalog.Notice{Code: catalog.Assumed, Field: c.name, Flag: a[1], Message: fmt.Sprintf("%s %s; if that is wrong, load again with %s.", name, a[0], a[1])})
+		notices = append(notices, catalog.Notice{
+			Code: catalog.Assumed, Kind: a.kind, Field: c.name, Flag: a.flag,
+			Message: message.Fact("%s %s", name, a.what).Fix("if that is wrong, load again with %s", a.flag).String(),
+		})
 	}
 	if c.markers > 0 && v.typ.Kind != catalog.String && v.typ.Kind != catalog.JSON {
 		flag := c.typeFlag(catalog.String)
 		notices = append(notices, catalog.Notice{
-			Code: catalog.Assumed, Field: c.name, Flag: flag, Rows: c.markers,
-			Message: fmt.Sprintf("In %s, %s of a missing value became null; to keep the text, load again with %s.", name, plural(c.markers, "marker"), flag),
+			Code: catalog.Assumed, Kind: assumed.NullMarkers, Field: c.name, Flag: flag, Rows: c.markers,
+			Message: message.Fact("In %s, %s of a missing value became null", name, plural(c.markers, "marker")).
+				Fix("to keep the text, load again with %s", flag).String(),
 		})
 	}
 	return notices

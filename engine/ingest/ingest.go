@@ -18,6 +18,8 @@ import (
 	"github.com/candor/candor/catalog/store"
 	"github.com/candor/candor/datasets"
 	"github.com/candor/candor/engine/internal/duck"
+	"github.com/candor/candor/internal/assumed"
+	"github.com/candor/candor/internal/message"
 )
 
 // Source is what to load into one entity.
@@ -147,15 +149,17 @@ func succeed(snap, previous *catalog.Snapshot) {
 	for _, name := range earlier.Drop {
 		if i := fieldIndex(snap, name); i >= 0 {
 			snap.Notices = append(snap.Notices, catalog.Notice{
-				Code: catalog.Assumed, Field: snap.Fields[i].Name, Flag: "--drop",
-				Message: catalog.Quote(snap.Fields[i].Name) + " was dropped from the last load, but is in this one; to keep it out of the store, drop the entity and load it again with --drop.",
+				Code: catalog.Assumed, Kind: assumed.NoLongerDropped, Flag: "--drop", Field: snap.Fields[i].Name,
+				Message: message.Fact("%s was dropped from the last load, but is in this one", catalog.Quote(snap.Fields[i].Name)).
+					Fix("to keep it out of the store, drop the entity and load it again with --drop").String(),
 			})
 		}
 	}
 	if snap.SnapshotAt.Before(previous.SnapshotAt) {
 		snap.Notices = append(snap.Notices, catalog.Notice{
-			Code: catalog.Assumed, Flag: "--snapshot-at",
-			Message: "This is now the current snapshot, though it is dated before the one that it replaces; if the date is wrong, load again with --snapshot-at.",
+			Code: catalog.Assumed, Kind: assumed.Backdated, Flag: "--snapshot-at",
+			Message: message.Fact("This is now the current snapshot, though it is dated before the one that it replaces").
+				Fix("if the date is wrong, load again with --snapshot-at").String(),
 		})
 	}
 }

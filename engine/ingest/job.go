@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -15,6 +14,8 @@ import (
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/catalog/store"
 	"github.com/candor/candor/datasets"
+	"github.com/candor/candor/internal/assumed"
+	"github.com/candor/candor/internal/message"
 )
 
 // job is a source whose files have been found.
@@ -150,7 +151,9 @@ func (j *job) passedOver() []catalog.Notice {
 		return nil
 	}
 	return []catalog.Notice{{
-		Code: catalog.Assumed, Flag: "--input-format",
-		Message: fmt.Sprintf("Passed over %s and %d more in the folder as not data; if they are parts, give --input-format.", catalog.Quote(filepath.Base(j.Others[0])), len(j.Others)-1),
+		Code: catalog.Assumed, Kind: assumed.FilesPassedOver, Flag: "--input-format",
+		Message: message.Fact("Passed over %s and %d more in the folder as not data",
+			catalog.Quote(filepath.Base(j.Others[0])), len(j.Others)-1).
+			Fix("if they are parts, give --input-format").String(),
 	}}
 }

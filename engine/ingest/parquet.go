@@ -9,6 +9,7 @@ import (
 	"github.com/candor/candor/datasets"
 	"github.com/candor/candor/datasets/tabular"
 	"github.com/candor/candor/engine/internal/sqlgen"
+	"github.com/candor/candor/internal/message"
 )
 
 // parquetPart is a part's values, by their places among the source's columns.
@@ -82,8 +83,8 @@ func (l *loader) addParquetField(ctx context.Context, t *table, parts []parquetP
 	for _, part := range parts {
 		typ = widen(typ, part.leaves[at].typ)
 	}
-	notify := func(code catalog.NoticeCode, flag, what string) {
-		if n := (catalog.Notice{Code: code, Field: name, Flag: flag, Message: catalog.Quote(name) + " " + what + "."}); !slices.Contains(t.notices, n) {
+	notify := func(code catalog.NoticeCode, flag string, said message.Message) {
+		if n := (catalog.Notice{Code: code, Field: name, Flag: flag, Message: said.String()}); !slices.Contains(t.notices, n) {
 			t.notices = append(t.notices, n)
 		}
 	}
@@ -103,17 +104,21 @@ func (l *loader) addParquetField(ctx context.Context, t *table, parts []parquetP
 		}
 		parts[n].values = append(parts[n].values, sql)
 		if leaf.lost != "" {
-			notify(catalog.PrecisionLost, "", leaf.lost)
+			notify(catalog.PrecisionLost, "", message.Fact("%s %s", catalog.Quote(name), leaf.lost))
 		}
 		if forced == "" && typ.Kind == catalog.String && leaf.typ.Kind != "" && leaf.typ != typ {
-			notify(catalog.KeptAsText, datasets.TypeFlag(name, "TYPE"), "has types in different parts that no one type holds, so it is text; to settle it, load again with --type")
+			notify(catalog.KeptAsText, datasets.TypeFlag(name, "TYPE"),
+				message.Fact("%s has types in different parts that no one type holds, so it is text", catalog.Quote(name)).
+					Fix("to settle it, load again with --type"))
 		}
 		changed, err := l.anyRow(ctx, parts[n].input, changes)
 		switch {
 		case err != nil:
 			return err
 		case changed && typ.Kind == catalog.Float:
-			notify(catalog.PrecisionLost, datasets.TypeFlag(name, catalog.String), "became a float, which rounds some of its values; to keep every digit, load it as a string with --type")
+			notify(catalog.PrecisionLost, datasets.TypeFlag(name, catalog.String),
+				message.Fact("%s became a float, which rounds some of its values", catalog.Quote(name)).
+					Fix("to keep every digit, load it as a string with --type"))
 		case changed:
 			return catalog.Errorf(catalog.BadInput, "In %s, %s has values that do not fit the type %s",
 				catalog.Quote(parts[n].label), catalog.Quote(name), typ.Kind).

@@ -32,6 +32,7 @@ func (n Notice) Incomplete() bool {
 // Notice is something that would mislead if it went unsaid.
 type Notice struct {
 	Code catalog.NoticeCode `json:"code"`
+	Kind catalog.NoticeKind `json:"kind,omitempty"`
 	// Message is one sentence that says what to do next.
 	Message string `json:"message"`
 	// Parts is Message as data, for Candor's own command line to word. It is no part of the API.

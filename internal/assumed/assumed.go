@@ -1,0 +1,36 @@
+// Package assumed names the kinds of ingest's notice of that name. They are stored
+// in manifests and shown to callers, so a kind never changes its name or meaning.
+package assumed
+
+// The layout of a file.
+const (
+	SeparatorChosen = "separatorChosen"
+	HeaderLikeData  = "headerLikeData"
+	QuoteJoinsLines = "quoteJoinsLines"
+	LastRowKept     = "lastRowKept"
+	SubtotalsKept   = "subtotalsKept"
+	EmptyColumns    = "emptyColumns"
+	SingleObject    = "singleObject"
+	SkipIgnored     = "skipIgnored"
+	UnsavedFormulas = "unsavedFormulas"
+	MergedCells     = "mergedCells"
+)
+
+// The values of a field.
+const (
+	NullMarkers     = "nullMarkers"
+	DecimalCommas   = "decimalCommas"
+	DecimalPoints   = "decimalPoints"
+	ThousandsCommas = "thousandsCommas"
+	UnitDropped     = "unitDropped"
+	TwoDigitYears   = "twoDigitYears"
+	ReadAsUTC       = "readAsUtc"
+)
+
+// The parts of a source, and the loads before it.
+const (
+	MissingFromParts = "missingFromParts"
+	FilesPassedOver  = "filesPassedOver"
+	NoLongerDropped  = "noLongerDropped"
+	Backdated        = "backdated"
+)
