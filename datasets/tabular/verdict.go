@@ -173,7 +173,7 @@ func (c *column) judgeNumbers(in setting) verdict {
 	switch {
 	case free && s.codeLike && !s.marked:
 		return verdict{typ: textType}
-	case free && s.oddSigns && !s.marked && !s.grouped && s.unit == "":
+	case free && s.oddSigns && !s.marked && s.scale == 0 && !s.grouped && s.unit == "":
 		return inDoubt(c.typeFlag(catalog.Integer), "has brackets or final dashes, which may or may not mean negative")
 	case free && s.mixedUnits:
 		return inDoubt(c.typeFlag(catalog.Decimal), "holds amounts in more than one unit")
