@@ -1,0 +1,71 @@
+package engine
+
+import (
+	"time"
+
+	"github.com/candor/candor/catalog"
+)
+
+// clock returns what the request's clocks show, placed in UTC.
+func (n *naive) clock(m moment) time.Time {
+	if m.kind != catalog.TimestampTZ {
+		return m.Time
+	}
+	_, offset := m.In(n.zone).Zone()
+	return m.UTC().Add(time.Duration(offset) * time.Second)
+}
+
+func (n *naive) day(m moment) time.Time { return n.clock(m).Truncate(24 * time.Hour) }
+
+func daysSinceMonday(day time.Time) int { return (int(day.Weekday()) + 6) % 7 }
+
+func withinADay(grain string) bool { return grain == "hour" || grain == "minute" }
+
+func (n *naive) startOf(m moment, grain string) moment {
+	clock, day := n.clock(m), n.day(m)
+	switch grain {
+	case "minute":
+		return moment{m.Truncate(time.Minute), m.kind}
+	case "hour":
+		return moment{m.Add(-clock.Sub(clock.Truncate(time.Hour))), m.kind}
+	case "week":
+		day = day.AddDate(0, 0, -daysSinceMonday(day))
+	case "month":
+		day = day.AddDate(0, 0, 1-day.Day())
+	case "quarter":
+		day = day.AddDate(0, -(int(day.Month())-1)%3, 1-day.Day())
+	case "year":
+		day = day.AddDate(0, 0, 1-day.YearDay())
+	}
+	return moment{day, catalog.Date}
+}
+
+// stepped returns the bucket that is some steps after another.
+func stepped(bucket moment, grain string, steps int) moment {
+	switch grain {
+	case "minute":
+		bucket.Time = bucket.Add(time.Duration(steps) * time.Minute)
+	case "hour":
+		bucket.Time = bucket.Add(time.Duration(steps) * time.Hour)
+	case "day":
+		bucket.Time = bucket.AddDate(0, 0, steps)
+	case "week":
+		bucket.Time = bucket.AddDate(0, 0, 7*steps)
+	case "month":
+		bucket.Time = bucket.AddDate(0, steps, 0)
+	case "quarter":
+		bucket.Time = bucket.AddDate(0, 3*steps, 0)
+	case "year":
+		bucket.Time = bucket.AddDate(steps, 0, 0)
+	}
+	return bucket
+}
+
+// spelled returns a moment as a response writes it, or the null value for nil.
+func (n *naive) spelled(v any) catalog.Value {
+	if v == nil {
+		return catalog.Value{}
+	}
+	m := asMoment(v)
+	return catalog.TimeValue(m.kind, m.UTC()).In(n.zone)
+}

@@ -1,0 +1,97 @@
+package engine
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/engine/result"
+)
+
+// disclosure is what a response must say about itself.
+type disclosure struct {
+	population        result.Population
+	coverage, notices expectation
+	// unchecked are the notices that the engine does not follow through this request's definitions.
+	unchecked []catalog.NoticeCode
+}
+
+// expectation is the facts that a response must state, and those that it may.
+type expectation struct {
+	// due holds lists of facts, of each of which one must be stated.
+	due     [][]string
+	allowed []string
+}
+
+func (e *expectation) require(anyOne ...string) {
+	e.due = append(e.due, anyOne)
+	e.allow(anyOne...)
+}
+
+func (e *expectation) allow(facts ...string) { e.allowed = append(e.allowed, facts...) }
+
+func (e *expectation) unstated(stated []string) [][]string {
+	return those(e.due, func(anyOne []string) bool {
+		return !slices.ContainsFunc(anyOne, func(fact string) bool { return slices.Contains(stated, fact) })
+	})
+}
+
+func (e *expectation) needless(stated []string) []string {
+	return those(stated, func(fact string) bool { return !slices.Contains(e.allowed, fact) })
+}
+
+// factOf spells out what a notice carries, without its advice. It starts with the code.
+func factOf(n result.Notice) string {
+	fact := fmt.Sprint(n.Code, " ", n.Field, n.Relationship)
+	if n.Rows > 0 {
+		fact += fmt.Sprint(" rows ", n.Rows)
+	}
+	if n.Value != nil {
+		fact += fmt.Sprintf(" value %q", *n.Value)
+	}
+	if n.Min != nil && !n.Min.IsNull() {
+		fact += " from " + n.Min.Text + " to " + n.Max.Text
+	}
+	for _, bucket := range n.Buckets {
+		fact += " " + bucket.Text
+	}
+	for _, c := range n.Conditions {
+		fact += fmt.Sprint(" ", c.Path, " matches ", c.Matches)
+	}
+	return fact
+}
+
+func factAbout(code catalog.NoticeCode, c column) string {
+	return factOf(result.Notice{Code: code, Field: c.String()})
+}
+
+func coverageFact(c result.Coverage) string {
+	return c.Field + " from " + c.Min.Text + " to " + c.Max.Text
+}
+
+// disclose follows [naive.rows] or [naive.groups], and is given the items that it returned.
+func (n *naive) disclose(items []*record) disclosure {
+	d := disclosure{population: result.Population{EntityRows: int64(len(n.filter.rows)), MatchedRows: int64(len(n.matched))}}
+	d.unchecked = []catalog.NoticeCode{result.RepeatedValues, result.NotAdditive}
+	if len(n.filter.in.defined) > 0 {
+		d.unchecked = append(d.unchecked, result.OutsideData, result.PartialPeriod)
+	}
+	if len(n.filter.in.defined) > 0 || n.having.in != nil {
+		d.unchecked = append(d.unchecked, result.ComparedAsText)
+	}
+	n.coverage(&d.coverage)
+	n.comparedAsText(&d.notices)
+	n.repeatedValues(&d.notices)
+	n.notAdditive(&d.notices)
+	if len(n.filter.rows) == 0 {
+		d.notices.require(factOf(result.Notice{Code: result.EmptyEntity}))
+		return d
+	}
+	n.noMatch(&d.notices, items)
+	n.valueNotFound(&d.notices)
+	n.nullsNotCompared(&d.notices)
+	n.unmatchedRows(&d.notices)
+	n.outsideData(&d.notices)
+	n.partialPeriod(&d.notices, items)
+	return d
+}

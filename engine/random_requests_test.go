@@ -1,0 +1,129 @@
+package engine
+
+import (
+	"slices"
+
+	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/engine/query"
+)
+
+func (g *generator) selection() (s query.Selection, in []name) {
+	s = query.Selection{Entity: oneOf(g, "t", "t", "t", "u"), TimeZone: oneOf(g, "", "America/New_York", "Europe/Berlin", "Asia/Kathmandu")}
+	in = reachable(s.Entity)
+	for range oneOf(g, 0, 0, 1, 2) {
+		m, made := g.measure(reachable("t"))
+		s.Rollups, in = append(s.Rollups, query.Rollup{Relationship: oneOf(g, toManyPaths[s.Entity]...), Measure: m}), append(in, made)
+	}
+	for range oneOf(g, 0, 1, 2, 3) {
+		if m, made := g.measure(in); g.chance(30) {
+			c := query.Compute{Derive: query.Derive{As: m.As, Op: m.Function, Per: g.some(in, 2)}, Fraction: m.Fraction, Where: m.Where}
+			if m.Field != "" {
+				c.Args = []query.Arg{{Name: m.Field}}
+			}
+			s.Compute, in = append(s.Compute, c), append(in, made)
+		} else if d, made, ok := g.rowOp(in, append(query.RowOps(), query.Grains()...)); ok {
+			s.Compute, in = append(s.Compute, query.Compute{Derive: d}), append(in, made)
+		}
+	}
+	if g.chance(60) {
+		s.Filter = g.filter(in, 2)
+	}
+	if by, _ := g.pick(in, nil); g.chance(20) {
+		s.TopPer = query.TopPer{Per: g.some(in, 2), By: by.text, Direction: oneOf(g, query.Ascending, query.Descending), N: 1 + g.IntN(3), Ties: oneOf(g, "keep", "drop")}
+	}
+	return s, in
+}
+
+func (g *generator) paging(in []name) query.Paging {
+	p := query.Paging{PageSize: oneOf(g, 7, 500, 500)}
+	for _, text := range g.some(in, 2) {
+		p.OrderBy = append(p.OrderBy, query.Order{Field: text, Direction: oneOf(g, query.Ascending, query.Descending)})
+	}
+	return p
+}
+
+func (g *generator) rows() query.Rows {
+	s, in := g.selection()
+	req := query.Rows{Selection: s, Paging: g.paging(in)}
+	for _, n := range in {
+		if g.chance(50) || isDefinedName(n.text) || req.Fields == nil {
+			req.Fields = append(req.Fields, n.text)
+		}
+	}
+	return req
+}
+
+func (g *generator) groups() query.Groups {
+	s, in := g.selection()
+	req, out, axes := query.Groups{Selection: s}, []name{}, 0
+	for range oneOf(g, 0, 1, 1, 1, 2, 2) {
+		key, made := g.key(in)
+		if key.Grain != "" || key.Edges != nil || !key.BinWidth.IsNull() {
+			axes++
+		}
+		if made.date != "" && g.chance(50) {
+			kin := those(in, func(n name) bool { return n.text == made.date || n.date == made.date })
+			req.Filter = g.filter(kin, 1)
+		}
+		req.GroupBy, out = append(req.GroupBy, key), append(out, made)
+	}
+	keys := len(out)
+	for range 1 + g.IntN(3) {
+		m, made := g.measure(in)
+		req.Measures, out = append(req.Measures, m), append(out, made)
+	}
+	for range oneOf(g, 0, 1, 2) {
+		if d, made, ok := g.groupOp(req, out, keys); ok {
+			req.Derive, out = append(req.Derive, d), append(out, made)
+		}
+	}
+	req.Having, req.FillGaps, req.Paging = g.where(out), axes == 1 && g.chance(50), g.paging(out)
+	return req
+}
+
+func (g *generator) key(in []name) (query.Group, name) {
+	field, _ := g.pick(in, nil)
+	key, made := query.Group{Field: field.text, As: g.newName()}, field
+	d, bucket, bucketed := g.rowOp(in, query.Grains())
+	switch {
+	case bucketed && g.chance(40):
+		key.Field, key.Grain, made = d.Args[0].Name, d.Op, bucket
+	case field.kind.Numeric() && g.chance(40):
+		key.BinWidth, made.kind = query.Text(oneOf(g, "2", "0.5", "10")), widerKind(field.kind, catalog.Decimal)
+	case field.kind.Numeric() && g.chance(50):
+		key.Edges, made.kind = []query.Literal{query.Text("-1"), query.Text("1.5"), query.Text("2"), query.Text("10")}, catalog.Float
+	}
+	made.text = key.As
+	return key, made
+}
+
+var shareable = []query.Op{"count", "sum"}
+
+func (g *generator) groupOp(req query.Groups, out []name, keys int) (query.Derive, name, bool) {
+	if g.chance(25) {
+		return g.rowOp(out, query.RowOps())
+	}
+	x, ok := g.pick(out[keys:], catalog.Kind.Numeric)
+	d := query.Derive{As: g.newName(), Op: oneOf(g, append(query.GroupOps(), "runningSum")...), Args: []query.Arg{{Name: x.text}}}
+	made := name{text: d.As, kind: x.kind}
+	along := g.IntN(max(keys, 1))
+	for i, key := range out[:keys] {
+		if i != along {
+			d.Per = append(d.Per, key.text)
+		}
+	}
+	switch d.Op {
+	case "rank", "rankAsc":
+		made.kind = catalog.Integer
+		return d, made, ok
+	case "shareOfTotal":
+		adds := slices.ContainsFunc(req.Measures, func(m query.Measure) bool { return m.As == x.text && slices.Contains(shareable, m.Function) })
+		return d, name{text: d.As, kind: catalog.Float, fuzzy: true}, adds
+	case "movingAvg", "percentChange":
+		made.kind, made.fuzzy = catalog.Float, true
+	}
+	if d.Op != "runningSum" {
+		d.Args = append(d.Args, query.Arg{Value: query.Text(oneOf(g, "1", "1", "2"))})
+	}
+	return d, made, ok && keys > 0
+}
