@@ -54,10 +54,77 @@ linters:
           deny:
             - {pkg: github.com/candor/candor/engine/ingest, desc: the server must not be able to write data}
         pure:
-          files: ["**/engine/query/**", "**/engine/result/**", "**/engine/internal/plan/**", "**/engine/internal/sqlgen/**"]
+          files: ["**/engine/query/**", "**/engine/result/**", "**/engine/internal/{ir,formula,literal,funcs,bind,optimize,disclose,plan,sqlgen}/**"]
           deny:
             - {pkg: github.com/candor/candor/engine/internal/duck, desc: pure packages stay free of cgo}
             - {pkg: github.com/candor/candor/catalog/store, desc: planning sees only the catalog's view}
+        # The compiler's phases. Each may import, of engine/internal, only what it lists.
+        trees:
+          files: ["**/engine/internal/ir/**", "**/engine/internal/formula/**", "**/engine/internal/jsontree/**", "!$test"]
+          list-mode: lax
+          deny:
+            - {pkg: github.com/candor/candor/engine/internal/, desc: imports point down}
+        on-the-tree:
+          files: ["**/engine/internal/literal/**", "**/engine/internal/optimize/**", "**/engine/internal/sqlgen/**", "!$test"]
+          list-mode: lax
+          allow: [github.com/candor/candor/engine/internal/ir]
+          deny:
+            - {pkg: github.com/candor/candor/engine/internal/, desc: imports point down}
+        funcs:
+          files: ["**/engine/internal/funcs/**", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/candor/candor/engine/internal/ir
+            - github.com/candor/candor/engine/internal/literal
+          deny:
+            - {pkg: github.com/candor/candor/engine/internal/, desc: imports point down}
+        bind:
+          files: ["**/engine/internal/bind/**", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/candor/candor/engine/internal/ir
+            - github.com/candor/candor/engine/internal/formula
+            - github.com/candor/candor/engine/internal/literal
+            - github.com/candor/candor/engine/internal/funcs
+          deny:
+            - {pkg: github.com/candor/candor/engine/internal/, desc: imports point down}
+        disclose:
+          files: ["**/engine/internal/disclose/**", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/candor/candor/engine/internal/ir
+            - github.com/candor/candor/engine/internal/formula
+            - github.com/candor/candor/engine/internal/literal
+            - github.com/candor/candor/engine/internal/funcs
+            - github.com/candor/candor/engine/internal/bind
+          deny:
+            - {pkg: github.com/candor/candor/engine/internal/, desc: imports point down}
+        plan:
+          files: ["**/engine/internal/plan/**", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/candor/candor/engine/internal/ir
+            - github.com/candor/candor/engine/internal/literal
+            - github.com/candor/candor/engine/internal/funcs
+            - github.com/candor/candor/engine/internal/bind
+            - github.com/candor/candor/engine/internal/optimize
+            - github.com/candor/candor/engine/internal/disclose
+          deny:
+            - {pkg: github.com/candor/candor/engine/internal/, desc: imports point down}
+        duck:
+          files: ["**/engine/internal/duck/**", "!$test"]
+          list-mode: lax
+          allow: [github.com/candor/candor/engine/internal/sqlgen]
+          deny:
+            - {pkg: github.com/candor/candor/engine/internal/, desc: imports point down}
+        below-the-facade:
+          files: ["**/engine/*/**"]
+          deny:
+            - {pkg: github.com/candor/candor/engine$, desc: imports point down}
+        helpers:
+          files: ["**/internal/message/**", "**/internal/shell/**", "**/internal/lazy/**"]
+          deny:
+            - {pkg: github.com/candor/candor/, desc: any layer may import these}
         driver:
           files: ["$all", "!**/engine/internal/duck/**", "!**/cmd/internal/bench/**", "!$test"]
           deny:

@@ -103,7 +103,7 @@ func (c *call) begin(request pager.Digest, pageToken string) error {
 		c.reader.Forget(func(id string) bool { return !history.Has(id) })
 	}
 
-	c.token = pager.Token{Generation: uint32(history.Generation), Request: request}
+	c.token = pager.Token{Position: pager.Position{Generation: uint32(history.Generation), Request: request}}
 	if pageToken != "" {
 		if c.token, err = pager.ParseToken(pageToken); err != nil {
 			return err

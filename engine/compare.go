@@ -7,9 +7,12 @@ import (
 	"time"
 
 	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/engine/internal/bind"
+	"github.com/candor/candor/engine/internal/disclose"
 	"github.com/candor/candor/engine/internal/plan"
 	"github.com/candor/candor/engine/query"
 	"github.com/candor/candor/engine/result"
+	"github.com/candor/candor/internal/message"
 )
 
 func (c *call) comparison(ctx context.Context, req query.Changes) (*listing, error) {
@@ -18,14 +21,14 @@ func (c *call) comparison(ctx context.Context, req query.Changes) (*listing, err
 		return nil, err
 	}
 	if len(req.Key) == 0 {
-		if _, err := plan.Changes(c.view, from, to, query.Changes{Fields: req.Fields, PageSize: req.PageSize}, nil); err != nil {
+		if _, err := bind.Changes(bind.Context{View: c.view}, from, to, query.Changes{Fields: req.Fields, PageSize: req.PageSize}); err != nil {
 			return nil, err // before DuckDB is asked for the key
 		}
 		if req.Key, err = c.defaultKey(ctx, from, to); err != nil {
 			return nil, err
 		}
 	}
-	p, err := planned(ctx, c, func(known plan.Facts) (*plan.Comparison, error) { return plan.Changes(c.view, from, to, req, known) })
+	p, err := planned(ctx, c, func(given bind.Context) (*plan.Comparison, error) { return plan.Changes(given, from, to, req) })
 	if err != nil {
 		return nil, err
 	}
@@ -37,11 +40,12 @@ func (c *call) comparison(ctx context.Context, req query.Changes) (*listing, err
 		if n, err := recallCount(ctx, pg, repeats); err != nil {
 			return nil, err
 		} else if n > 0 {
-			return nil, catalog.Errorf(catalog.InvalidRequest, "The key (%s) repeats in one of the snapshots, so rows can't be paired; send a key with more fields.", catalog.Shorten(strings.Join(p.Applied.Key, ", "), 200)).At("key")
+			return nil, catalog.Errorf(catalog.InvalidRequest, "The key (%s) repeats in one of the snapshots, so rows can't be paired", catalog.Shorten(strings.Join(p.Applied.Key, ", "), 200)).
+				Fix("%s a %s with more fields", message.Send, message.Key).At("key")
 		}
 	}
-	l := &listing{Input: p.Input, result: p.Result, tally: &p.Counts, size: p.Applied.PageSize, applied: p.Applied, blank: result.Page{Columns: p.Columns(), Types: p.Types}}
-	l.disclose = func(env *result.Envelope, _ plan.Prober, tallied []catalog.Value, _ plan.Values) (func(plan.Values) result.Row, error) {
+	l := &listing{Input: p.Input, result: p.Statement, tally: &p.Counts, size: p.Applied.PageSize, applied: p.Applied, blank: result.Page{Columns: p.Columns(), Types: p.Types}}
+	l.disclose = func(env *result.Envelope, _ checker, tallied []catalog.Value, _ plan.Values) (itemMaker, error) {
 		changes := new(result.Changes)
 		changes.SchemaChanges, changes.SchemaChangesCount = result.Bounded(p.SchemaChanges)
 		changes.NotCompared, changes.NotComparedCount = result.Bounded(p.NotCompared)
@@ -53,7 +57,7 @@ func (c *call) comparison(ctx context.Context, req query.Changes) (*listing, err
 		}
 		env.Changes, env.Population = changes, result.Population{EntityRows: rows, MatchedRows: env.Total, Restricted: p.Restricted()}
 		if rows+n.Removed == 0 {
-			env.Notify(plan.EmptyEntity(to))
+			env.Notify(disclose.EmptyEntity(to))
 		}
 		noticeNewer(&env.Noticed, to)
 		return p.Item, nil
@@ -85,7 +89,8 @@ func (c *call) ends(req query.Changes) (from, to *catalog.Entity, err error) {
 	kept := c.view.Snapshots(to.Name)
 	earlier := kept[slices.IndexFunc(kept, func(e catalog.Entry) bool { return e.ID == to.Stamp.ID })+1:]
 	if len(earlier) == 0 {
-		return nil, nil, catalog.Errorf(catalog.UnknownSnapshot, "No earlier snapshot of %s is kept, so what changed is not known; a comparison needs a second load.", catalog.Quote(to.Name)).At("entity")
+		return nil, nil, catalog.Errorf(catalog.UnknownSnapshot, "No earlier snapshot of %s is kept, so what changed is not known", catalog.Quote(to.Name)).
+			Fix("a comparison needs a second load").At("entity")
 	}
 	from, err = c.view.Snapshot(earlier[0])
 	return from, to, err

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/engine/internal/formula"
 	"github.com/candor/candor/engine/query"
 )
 
@@ -14,7 +15,8 @@ func checkOperators(config *catalog.Config) error {
 	for _, entity := range slices.Sorted(maps.Keys(config.Entities)) {
 		for _, name := range config.Entities[entity].Operators {
 			if _, known := query.Operator(name).Spec(); !known {
-				return catalog.Errorf(catalog.BadConfig, "In candor.yaml, an entity's operators include %s; use only the allowed ones.", catalog.Quote(name)).
+				return catalog.Errorf(catalog.BadConfig, "In candor.yaml, an entity's operators include %s", catalog.Quote(name)).
+					Fix("use only the allowed ones").
 					Suggest(name, query.OperatorNames(nil, catalog.Kinds()...))
 			}
 		}
@@ -28,7 +30,8 @@ func checkRowFilters(config *catalog.Config) error {
 		filters := config.Roles[role].RowFilters
 		for _, entity := range slices.Sorted(maps.Keys(filters)) {
 			if filter, err := query.Decode[query.Filter](filters[entity]); err != nil || !wellFormed(filter) {
-				return catalog.Errorf(catalog.BadConfig, "In candor.yaml, a row filter of the role %s is empty, or has an unknown key or operator; write it as {field: region, operator: eq, value: EU}. Nothing is served until it is mended.", catalog.Quote(role))
+				return catalog.Errorf(catalog.BadConfig, "In candor.yaml, a row filter of the role %s is empty, has an unknown key or operator, or has a formula that does not parse", catalog.Quote(role)).
+					Fix("write it as {formula: region = 'EU'}. Nothing is served until it is mended")
 			}
 		}
 	}
@@ -36,6 +39,10 @@ func checkRowFilters(config *catalog.Config) error {
 }
 
 func wellFormed(f query.Filter) bool {
+	if f.Formula != "" {
+		_, err := formula.Parse(f.Formula, "")
+		return err == nil
+	}
 	if _, known := f.Operator.Spec(); f.IsCondition() {
 		return known
 	}

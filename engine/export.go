@@ -13,6 +13,7 @@ import (
 	"github.com/candor/candor/engine/internal/sqlgen"
 	"github.com/candor/candor/engine/query"
 	"github.com/candor/candor/engine/result"
+	"github.com/candor/candor/internal/message"
 )
 
 // Export says where a whole result goes.
@@ -32,7 +33,7 @@ type Export struct {
 func (e *Engine) Export(ctx context.Context, req query.Paged, to Export) (*result.Envelope, error) {
 	q := questionOf(req)
 	if q.unlimited = true; q.pageToken != "" {
-		return nil, catalog.Errorf(catalog.InvalidRequest, "A whole result has no pages; leave out pageToken.").At("pageToken")
+		return nil, catalog.Errorf(catalog.InvalidRequest, "A whole result has no pages").Fix("leave out %s", message.PageToken).At("pageToken")
 	}
 	// The receiver's own failure, such as a closed pipe, is no failure of the call.
 	var refused error
@@ -45,7 +46,7 @@ func (e *Engine) Export(ctx context.Context, req query.Paged, to Export) (*resul
 			return nil, err
 		}
 		if l.plan == nil && to.Each == nil {
-			return nil, catalog.Errorf(catalog.InvalidRequest, "Changes are not a flat table; export them as jsonl or csv.")
+			return nil, catalog.Errorf(catalog.InvalidRequest, "Changes are not a flat table").Fix("export them as jsonl or csv")
 		}
 		pg, err := c.pager(l.Input)
 		if err != nil {
@@ -65,7 +66,7 @@ func (e *Engine) Export(ctx context.Context, req query.Paged, to Export) (*resul
 
 		job := export.Job{Result: l.result, Page: page, Item: item, Progress: to.Progress}
 		if l.plan != nil {
-			job.Flat, job.Zone = l.plan.Flat(), l.plan.Zone()
+			job.Flat, job.Zone = l.plan.Flat(), l.plan.Clock.Zone
 		}
 		if err := c.deliver(ctx, l, job, to); err != nil && refused == nil {
 			return nil, err
@@ -115,10 +116,12 @@ func (c *call) deliver(ctx context.Context, l *listing, job export.Job, to Expor
 	case to.Format == "arrow":
 		err = job.Arrow(ctx, to.Path)
 	default:
-		return catalog.Errorf(catalog.InvalidRequest, "%s is not a format to export; use csv, parquet or arrow.", catalog.Quote(to.Format))
+		return catalog.Errorf(catalog.InvalidRequest, "%s is not a format to export", catalog.Quote(to.Format)).
+			Fix("use csv, parquet or arrow")
 	}
 	if _, own := errors.AsType[*os.PathError](err); own || duck.Classify(err) == duck.Write {
-		return catalog.Errorf(catalog.Internal, "The export could not be written; check the free space and permissions where it goes, then try again.").Because(err)
+		return catalog.Errorf(catalog.Internal, "The export could not be written").
+			Fix("check the free space and permissions where it goes, then try again").Because(err)
 	}
 	return c.translate(err, l.Snapshots)
 }
@@ -134,7 +137,8 @@ func (e *Engine) Explain(ctx context.Context, req query.Paged) (*result.Explanat
 			return nil, err
 		}
 		if l.Restricted() {
-			return nil, catalog.Errorf(catalog.Forbidden, "The SQL would show this role's row filter; explain the request under a role that has none.")
+			return nil, catalog.Errorf(catalog.Forbidden, "The SQL would show this role's row filter").
+				Fix("explain the request under a role that has none")
 		}
 		l.result.Limit = int64(l.size)
 		s, err := sqlgen.Select(l.result)

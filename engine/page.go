@@ -3,15 +3,18 @@ package engine
 import (
 	"context"
 	"fmt"
+	"iter"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/engine/internal/disclose"
 	"github.com/candor/candor/engine/internal/jsontree"
 	"github.com/candor/candor/engine/internal/pager"
 	"github.com/candor/candor/engine/internal/plan"
 	"github.com/candor/candor/engine/result"
+	"github.com/candor/candor/internal/message"
 )
 
 // page runs a listing, and wraps one page of its result in the envelope.
@@ -24,13 +27,13 @@ func (c *call) page(ctx context.Context, l *listing) (*result.Page, error) {
 	if err != nil {
 		return nil, err
 	}
-	unsteady := l.plan != nil && l.plan.Steadiness != plan.Steady
-	if unsteady && c.token.Offset > 0 {
+	unstable := l.plan != nil && l.plan.OrderStability != plan.Stable
+	if unstable && c.token.Offset > 0 {
 		if err := c.resume(ctx, pg, l); err != nil {
 			return nil, err
 		}
 	}
-	watch, size := unsteady && !c.token.Repeatable, l.size
+	watch, size := unstable && !c.token.Repeatable, l.size
 	if watch {
 		size++
 	}
@@ -115,10 +118,11 @@ func fetch(ctx context.Context, pg *pager.Pager, l *listing, offset int64, size 
 }
 
 // envelope returns a page with all that it says about itself but its paging.
-func (c *call) envelope(ctx context.Context, pg *pager.Pager, l *listing, tallied []catalog.Value, first plan.Values) (*result.Page, func(plan.Values) result.Row, error) {
+func (c *call) envelope(ctx context.Context, pg *pager.Pager, l *listing, tallied []catalog.Value, first plan.Values) (*result.Page, itemMaker, error) {
 	page, budget := l.blank, c.view.Limits().MaxResponseBytes
-	page.Envelope = result.Envelope{Entity: l.Reads[0].Name, Coverage: []result.Coverage{}, Redacted: redacted(l.Reads[0]), Noticed: result.Noticed{Notices: []result.Notice{}}}
-	item, err := l.disclose(&page.Envelope, prober{ctx, pg}, tallied, first)
+	page.Envelope = result.Envelope{Entity: l.Reads[0].Name, ResultsFinal: true, Coverage: []result.Coverage{}, Redacted: redacted(l.Reads[0]), Noticed: result.Noticed{Notices: []result.Notice{}}}
+	run := func(checks iter.Seq[*disclose.Check]) error { return runChecks(ctx, pg, checks) }
+	item, err := l.disclose(&page.Envelope, run, tallied, first)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -129,7 +133,7 @@ func (c *call) envelope(ctx context.Context, pg *pager.Pager, l *listing, tallie
 			}
 		}
 	}
-	page.ResultsFinal = !slices.ContainsFunc(page.Notices, result.Notice.Incomplete)
+	page.ResultsFinal = page.ResultsFinal && !slices.ContainsFunc(page.Notices, result.Notice.Incomplete)
 	if page.Freshness, err = c.freshness(ctx, l.Reads...); err != nil {
 		return nil, nil, err
 	}
@@ -140,7 +144,8 @@ func (c *call) envelope(ctx context.Context, pg *pager.Pager, l *listing, tallie
 func rowsRejected(e *catalog.Entity, n catalog.Notice) result.Notice {
 	return result.Notice{
 		Code: n.Code, Entity: e.Name, Rows: n.Rows,
-		Message: fmt.Sprintf("Some rows of %s could not be read when it was loaded, and are missing from this answer; report it as incomplete.", catalog.Quote(e.Name)),
+		Parts: message.Fact("Some rows of %s could not be read when it was loaded, and are missing from this answer", catalog.Quote(e.Name)).
+			Fix("treat it as incomplete"),
 	}
 }
 

@@ -3,8 +3,12 @@ package engine
 import (
 	"context"
 	"fmt"
+	"iter"
 
 	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/engine/internal/bind"
+	"github.com/candor/candor/engine/internal/disclose"
+	"github.com/candor/candor/engine/internal/ir"
 	"github.com/candor/candor/engine/internal/plan"
 	"github.com/candor/candor/engine/query"
 	"github.com/candor/candor/engine/result"
@@ -55,9 +59,9 @@ func questionOf(req query.Paged) (q question) {
 
 // listing is a planned request for something that comes in pages.
 type listing struct {
-	plan.Input
-	result plan.Select
-	tally  *plan.Select
+	bind.Input
+	result ir.Select
+	tally  *ir.Select
 	size   int
 	// plan is nil for a comparison.
 	plan *plan.Plan
@@ -65,15 +69,21 @@ type listing struct {
 	blank   result.Page
 	applied any
 	// disclose completes an envelope, and returns the way to make items.
-	disclose func(to *result.Envelope, with plan.Prober, tallied []catalog.Value, first plan.Values) (func(plan.Values) result.Row, error)
+	disclose func(to *result.Envelope, run checker, tallied []catalog.Value, first plan.Values) (itemMaker, error)
 }
+
+// checker runs the checks of a disclosure.
+type checker func(iter.Seq[*disclose.Check]) error
+
+// itemMaker turns a row of a result into an item.
+type itemMaker func(plan.Values) result.Row
 
 func (c *call) prepare(ctx context.Context, req query.Paged) (l *listing, err error) {
 	switch req := req.(type) {
 	case query.Rows:
-		l, err = listingOf(planned(ctx, c, func(known plan.Facts) (*plan.Plan, error) { return plan.Rows(c.view, req, known) }))
+		l, err = listingOf(planned(ctx, c, func(given bind.Context) (*plan.Plan, error) { return plan.Rows(given, req) }))
 	case query.Groups:
-		l, err = listingOf(planned(ctx, c, func(known plan.Facts) (*plan.Plan, error) { return plan.Groups(c.view, req, known) }))
+		l, err = listingOf(planned(ctx, c, func(given bind.Context) (*plan.Plan, error) { return plan.Groups(given, req) }))
 	case query.Changes:
 		l, err = c.comparison(ctx, req)
 	default:
@@ -87,6 +97,9 @@ func (c *call) prepare(ctx context.Context, req query.Paged) (l *listing, err er
 	for _, column := range l.blank.Types {
 		shown = append(shown, column.Name)
 	}
+	if l.ReadsNow {
+		c.token.FixClock(c.now)
+	}
 	return l, c.bind(l.Reads, shown)
 }
 
@@ -94,11 +107,13 @@ func listingOf(p *plan.Plan, err error) (*listing, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := &listing{Input: p.Input, result: p.Result, tally: p.Tally, size: p.PageSize, plan: p, applied: p.Applied}
+	l := &listing{Input: p.Input, result: p.Statement, tally: p.Tally, size: p.PageSize, plan: p, applied: p.Applied}
 	l.blank = result.Page{Columns: p.Columns, Notes: p.Notes, Skipping: p.Skipping, Arrays: p.Arrays}
-	l.disclose = func(to *result.Envelope, with plan.Prober, tallied []catalog.Value, first plan.Values) (func(plan.Values) result.Row, error) {
-		d, err := p.Disclose(with, tallied, first)
-		to.Total, to.Population, to.Coverage = d.Total, d.Population, d.Coverage
+	l.disclose = func(to *result.Envelope, run checker, tallied []catalog.Value, first plan.Values) (itemMaker, error) {
+		d, checks := p.Disclose(tallied, first)
+		err := run(checks)
+		to.Total, to.Population, to.Coverage, to.ResultsFinal = d.Total, d.Population, d.Coverage, !d.Incomplete
+		to.Population.Restricted = p.Restricted()
 		for _, n := range d.Notices {
 			to.Notify(n)
 		}

@@ -119,8 +119,8 @@ func TestLargeRequestsAreAnsweredOrRefusedButNeverHang(t *testing.T) {
 	compute := func(format string) string {
 		return `{"entity":"orders","filter":{"field":"x50","operator":"gt","value":0},"compute":[` + repeat(50, format) + `]}`
 	}
-	f.refused(catalog.LimitExceeded, "query", compute(`{"args":["x%[1]d","x%[1]d"],"as":"x%[2]d","op":"add"}`))
-	f.refused(catalog.LimitExceeded, "query", compute(`{"args":["x%d"],"as":"x%d","op":"max","per":["status"]}`))
+	f.ask("query", compute(`{"args":["x%[1]d","x%[1]d"],"as":"x%[2]d","op":"add"}`))
+	f.ask("query", compute(`{"args":["x%d"],"as":"x%d","op":"max","per":["status"]}`))
 	f.ask("query", compute(`{"args":["total"],"as":"x%[2]d","op":"max","per":["status"]}`))
 	r := f.ask("query", `{"entity":"orders","filter":{"any":[`+repeat(200, `{"field":"status","operator":"in","values":["a%d","b%d"]}`)+`]}}`)
 	if len(r.Notices) != catalog.ListLimit || !strings.Contains(string(r.text), `"noticesCount":401`) || strings.Contains(string(r.text), `"message":""`) {

@@ -3,31 +3,34 @@ package engine
 import (
 	"context"
 	"errors"
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/engine/internal/bind"
+	"github.com/candor/candor/engine/internal/disclose"
 	"github.com/candor/candor/engine/internal/duck"
+	"github.com/candor/candor/engine/internal/ir"
 	"github.com/candor/candor/engine/internal/pager"
-	"github.com/candor/candor/engine/internal/plan"
 	"github.com/candor/candor/engine/internal/sqlgen"
 	"github.com/candor/candor/engine/query"
 )
 
 // planned plans a request, measuring first any relationship that it needs measured.
 // The request has passed every other check by then.
-func planned[P interface{ Uses() plan.Input }](ctx context.Context, c *call, build func(plan.Facts) (P, error)) (P, error) {
-	p, err := build(nil)
-	if err != nil || len(p.Uses().Needs) == 0 {
+func planned[P interface{ Reading() bind.Input }](ctx context.Context, c *call, build func(bind.Context) (P, error)) (P, error) {
+	given := bind.Context{View: c.view, Known: bind.Facts{}, Now: c.token.Clock(c.now)}
+	p, err := build(given)
+	if err != nil || len(p.Reading().Needs) == 0 {
 		return p, err
 	}
-	pg, err := c.pager(p.Uses())
+	pg, err := c.pager(p.Reading())
 	if err != nil {
 		return p, err
 	}
-	known := plan.Facts{}
-	for _, need := range p.Uses().Needs {
+	for _, need := range p.Reading().Needs {
 		var repeats, orphans int64
 		if need.Repeats != nil {
 			repeats, err = recallCount(ctx, pg, *need.Repeats)
@@ -38,12 +41,12 @@ func planned[P interface{ Uses() plan.Input }](ctx context.Context, c *call, bui
 		if err != nil {
 			return p, err
 		}
-		known[need.Key] = catalog.LinkFacts{Unique: repeats == 0, Orphans: orphans}
+		given.Known[need.Key] = catalog.LinkFacts{Unique: repeats == 0, Orphans: orphans}
 	}
-	return build(known)
+	return build(given)
 }
 
-func recallCount(ctx context.Context, pg *pager.Pager, s plan.Select) (int64, error) {
+func recallCount(ctx context.Context, pg *pager.Pager, s ir.Select) (int64, error) {
 	rows, err := pg.Recall(ctx, s)
 	if err != nil {
 		return 0, err
@@ -51,17 +54,22 @@ func recallCount(ctx context.Context, pg *pager.Pager, s plan.Select) (int64, er
 	return strconv.ParseInt(rows[0][0].Text, 10, 64)
 }
 
-// prober lets a plan's disclosure ask through a pager.
-type prober struct {
-	ctx   context.Context
-	pager *pager.Pager
+// runChecks runs the statements that disclosure needs.
+func runChecks(ctx context.Context, pg *pager.Pager, checks iter.Seq[*disclose.Check]) (err error) {
+	for check := range checks {
+		run := pg.Ask
+		if check.Lasting {
+			run = pg.Recall
+		}
+		if check.Rows, err = run(ctx, check.Statement); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
-func (p prober) Ask(s plan.Select) ([][]catalog.Value, error)    { return p.pager.Ask(p.ctx, s) }
-func (p prober) Recall(s plan.Select) ([][]catalog.Value, error) { return p.pager.Recall(p.ctx, s) }
-
 // pager returns a pager over what a plan reads.
-func (c *call) pager(in plan.Input) (*pager.Pager, error) {
+func (c *call) pager(in bind.Input) (*pager.Pager, error) {
 	for _, snap := range in.Snapshots {
 		// An open file, or a held result, would outlive the loss of the data.
 		if _, err := c.store.DataFile(snap); err != nil {
@@ -85,12 +93,15 @@ func (c *call) translate(err error, snaps []*catalog.Snapshot) error {
 		return err
 	}
 	switch fault := duck.Classify(err); {
-	case strings.HasSuffix(err.Error(), plan.TooManyBuckets):
-		return catalog.Errorf(catalog.LimitExceeded, "With its gaps filled the result would have more than %d groups; use a coarser grain or a narrower filter.", query.MaxFilledGroups).At("fillGaps")
+	case strings.HasSuffix(err.Error(), bind.TooManyBuckets):
+		return catalog.Errorf(catalog.LimitExceeded, "With its gaps filled the result would have more than %d groups", query.MaxFilledGroups).
+			Fix("use a coarser grain or a narrower filter").At("fillGaps")
 	case fault == duck.Overflow:
-		return catalog.Errorf(catalog.LimitExceeded, "A value outgrew its type (exact numbers have %d digits); round or divide before adding or multiplying.", catalog.MaxDigits).Because(err)
+		return catalog.Errorf(catalog.LimitExceeded, "A value outgrew its type (exact numbers have %d digits)", catalog.MaxDigits).
+			Fix("round or divide before adding or multiplying").Because(err)
 	case fault == duck.OutOfMemory, fault == duck.Write, fault == duck.File && strings.Contains(err.Error(), "duckdb_temp_"):
-		return catalog.Errorf(catalog.LimitExceeded, "The query fits neither in memory nor in the free disk space; narrow it, or raise limits.memory in candor.yaml.").Because(err)
+		return catalog.Errorf(catalog.LimitExceeded, "The query fits neither in memory nor in the free disk space").
+			Fix("narrow it, or raise limits.memory in candor.yaml").Because(err)
 	case fault == duck.File:
 		named := slices.IndexFunc(snaps, func(s *catalog.Snapshot) bool { return strings.Contains(err.Error(), s.ID) })
 		return c.store.UnreadableData(snaps[max(named, 0)])

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/engine/internal/bind"
 	"github.com/candor/candor/engine/internal/duck"
 	"github.com/candor/candor/engine/internal/pager"
 	"github.com/candor/candor/engine/internal/plan"
@@ -18,7 +19,7 @@ import (
 // same things are measured here on the rows in scope.
 
 func (c *call) scope(ctx context.Context, e *catalog.Entity) (*plan.Scoped, *pager.Pager, error) {
-	s, err := planned(ctx, c, func(known plan.Facts) (*plan.Scoped, error) { return plan.Scope(c.view, e, known) })
+	s, err := planned(ctx, c, func(given bind.Context) (*plan.Scoped, error) { return plan.Scope(given, e) })
 	if err != nil {
 		return nil, nil, err
 	}

@@ -25,7 +25,9 @@ type Groups struct {
 
 // Group is one key of each group: a field's value, or its time bucket or bin.
 type Group struct {
-	Field    string    `json:"field"`
+	Field string `json:"field,omitempty"`
+	// Formula may stand in place of Field.
+	Formula  string    `json:"formula,omitempty"`
 	As       string    `json:"as,omitempty"`
 	Grain    Op        `json:"grain,omitempty"`
 	BinWidth Literal   `json:"binWidth,omitzero"`
@@ -34,8 +36,10 @@ type Group struct {
 
 // Measure is an aggregate of the rows for which all of Where holds.
 type Measure struct {
-	As       string   `json:"as,omitempty"`
-	Function Op       `json:"function"`
+	As string `json:"as,omitempty"`
+	// Formula may stand in place of all that follows.
+	Formula  string   `json:"formula,omitempty"`
+	Function Op       `json:"function,omitempty"`
 	Field    string   `json:"field,omitempty"`
 	Fraction Literal  `json:"fraction,omitzero"`
 	Where    []Filter `json:"where,omitempty"`
@@ -50,10 +54,12 @@ type Rollup struct {
 
 // Derive gives each group a value worked out from others.
 type Derive struct {
-	As   string   `json:"as"`
-	Op   Op       `json:"op"`
-	Args []Arg    `json:"args,omitempty"`
-	Per  []string `json:"per,omitempty"`
+	As string `json:"as"`
+	// Formula may stand in place of all that follows.
+	Formula string   `json:"formula,omitempty"`
+	Op      Op       `json:"op,omitempty"`
+	Args    []Arg    `json:"args,omitempty"`
+	Per     []string `json:"per,omitempty"`
 }
 
 // Compute gives each row a value worked out from its own, or from those of the

@@ -21,7 +21,8 @@ import (
 func Decode[R any](text []byte) (R, error) {
 	var request R
 	if len(text) > MaxBytes {
-		return request, catalog.Errorf(catalog.LimitExceeded, "The request is %d bytes and may be at most %d; send fewer values.", len(text), MaxBytes)
+		return request, catalog.Errorf(catalog.LimitExceeded, "The request is %d bytes and may be at most %d", len(text), MaxBytes).
+			Fix("send fewer values")
 	}
 	if len(bytes.TrimSpace(text)) == 0 {
 		return request, nil
@@ -41,10 +42,12 @@ type selfDecoding interface {
 func parse(text []byte, path string) (jsontree.Node, error) {
 	node, err := jsontree.Parse(text)
 	if errors.Is(err, jsontree.ErrTooDeep) {
-		return node, catalog.Errorf(catalog.LimitExceeded, "The request is nested too deeply; a filter may be %d deep.", MaxFilterDepth).At(path)
+		return node, catalog.Errorf(catalog.LimitExceeded, "The request is nested too deeply").
+			Fix("a filter may be %d deep", MaxFilterDepth).At(path)
 	}
 	if err != nil {
-		return node, catalog.Errorf(catalog.InvalidRequest, "This is not valid JSON (%v); check its quotes and brackets.", err).At(path)
+		return node, catalog.Errorf(catalog.InvalidRequest, "This is not valid JSON (%v)", err).
+			Fix("check its quotes and brackets").At(path)
 	}
 	return node, nil
 }
@@ -96,7 +99,8 @@ func decodeList(node jsontree.Node, into reflect.Value, path string) error {
 		return mismatch(node, jsontree.List.String(), path)
 	}
 	if len(node.Children) > MaxValues {
-		return catalog.Errorf(catalog.LimitExceeded, "The list has %d entries; values may have %d and other lists %d, so split the request.", len(node.Children), MaxValues, MaxItems).At(path)
+		return catalog.Errorf(catalog.LimitExceeded, "The list has %d entries", len(node.Children)).
+			Fix("values may have %d and other lists %d, so split the request", MaxValues, MaxItems).At(path)
 	}
 	into.Set(reflect.MakeSlice(into.Type(), len(node.Children), len(node.Children)))
 	for i, child := range node.Children {
@@ -119,17 +123,19 @@ func decodeObject(node jsontree.Node, into reflect.Value, path string) error {
 		return mismatch(node, "an object with keys from: "+strings.Join(keys, ", "), path)
 	}
 	if strings.Count(path, "[") > 2*MaxFilterDepth { // objects inside strings escape the parser's own bound
-		return catalog.Errorf(catalog.LimitExceeded, "The request is nested too deeply; a filter may be %d deep.", MaxFilterDepth).At(path)
+		return catalog.Errorf(catalog.LimitExceeded, "The request is nested too deeply").
+			Fix("a filter may be %d deep", MaxFilterDepth).At(path)
 	}
 	seen := make([]bool, len(keys))
 	for _, child := range node.Children {
 		at := strings.TrimPrefix(path+"."+catalog.Shorten(child.Key, 80), ".")
 		i := slices.Index(keys, child.Key)
 		if i < 0 {
-			return catalog.Errorf(catalog.InvalidRequest, "%s is not a key here; use one of the allowed keys.", catalog.Quote(child.Key)).At(at).Suggest(child.Key, keys)
+			return catalog.Errorf(catalog.InvalidRequest, "%s is not a key here", catalog.Quote(child.Key)).
+				Fix("use one of the allowed keys").At(at).Suggest(child.Key, keys)
 		}
 		if seen[i] {
-			return catalog.Errorf(catalog.InvalidRequest, "%s is given twice; give it once.", catalog.Quote(child.Key)).At(at)
+			return catalog.Errorf(catalog.InvalidRequest, "%s is given twice", catalog.Quote(child.Key)).Fix("give it once").At(at)
 		}
 		seen[i] = true
 		if err := decode(child, targets[i], at); err != nil {
@@ -140,5 +146,5 @@ func decodeObject(node jsontree.Node, into reflect.Value, path string) error {
 }
 
 func mismatch(node jsontree.Node, want, path string) error {
-	return catalog.Errorf(catalog.InvalidRequest, "This is %s; send %s.", node.Form, want).At(path)
+	return catalog.Errorf(catalog.InvalidRequest, "This is %s", node.Form).Fix("send %s", want).At(path)
 }

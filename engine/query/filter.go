@@ -7,8 +7,10 @@ import (
 	"github.com/candor/candor/engine/internal/jsontree"
 )
 
-// Filter is exactly one of: a condition on Field, All of some filters, or Any of them.
+// Filter is exactly one of: a Formula, a condition on Field, All of some filters, or Any of them.
 type Filter struct {
+	Formula string `json:"formula,omitempty"`
+
 	Field      string    `json:"field,omitempty"`
 	Operator   Operator  `json:"operator,omitempty"`
 	Value      Literal   `json:"value,omitzero"`
@@ -27,7 +29,7 @@ func (f Filter) IsCondition() bool {
 // IsZero reports whether the filter says nothing, and so is absent.
 func (f Filter) IsZero() bool {
 	says := func(inner Filter) bool { return !inner.IsZero() }
-	return !f.IsCondition() && !slices.ContainsFunc(f.All, says) && !slices.ContainsFunc(f.Any, says)
+	return f.Formula == "" && !f.IsCondition() && !slices.ContainsFunc(f.All, says) && !slices.ContainsFunc(f.Any, says)
 }
 
 // Literal is a JSON scalar as it was sent. Only a field's type says what it
@@ -62,7 +64,8 @@ func (l *Literal) decode(node jsontree.Node, path string) error {
 	case node.Form < jsontree.List:
 		*l = Literal{node.Form, node.Text}
 	case !node.Blank():
-		return catalog.Errorf(catalog.InvalidValue, "Expected one string, number or boolean, not %s; several values go in values, with in, notIn or between.", node.Form).At(path)
+		return catalog.Errorf(catalog.InvalidValue, "Expected one string, number or boolean, not %s", node.Form).
+			Fix("several values go in values, with in, notIn or between").At(path)
 	}
 	return nil
 }

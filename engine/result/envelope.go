@@ -128,6 +128,12 @@ const (
 	NullInput      Reason = "nullInput"
 	NoPartner      Reason = "noPartner"
 	NoKey          Reason = "noKey"
+	NoNext         Reason = "noNext"
+	OutOfDomain    Reason = "outOfDomain"
+	NotConvertible Reason = "notConvertible"
+	// NoBranch is a null that the formula itself chose, and NotCounted a row that a window's where left out.
+	NoBranch   Reason = "noBranch"
+	NotCounted Reason = "notCounted"
 )
 
 // Changes is what a comparison adds to the envelope.

@@ -19,6 +19,7 @@ const (
 	UnmatchedRows        catalog.NoticeCode = "unmatchedRows"
 	InferredRelationship catalog.NoticeCode = "inferredRelationship"
 	RepeatedValues       catalog.NoticeCode = "repeatedValues"
+	NotConverted         catalog.NoticeCode = "notConverted"
 	NotAdditive          catalog.NoticeCode = "notAdditive"
 	NewerSnapshot        catalog.NoticeCode = "newerSnapshot"
 	ValueCut             catalog.NoticeCode = "valueCut"
@@ -58,7 +59,9 @@ type Notice struct {
 
 // ConditionCount is how many rows, or groups, one condition matches by itself.
 type ConditionCount struct {
-	Path    string `json:"path"`
+	Path string `json:"path"`
+	// Formula is the condition, if it is part of one.
+	Formula string `json:"formula,omitempty"`
 	Matches int64  `json:"matches"`
 }
 

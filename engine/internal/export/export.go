@@ -12,6 +12,7 @@ import (
 
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/engine/internal/duck"
+	"github.com/candor/candor/engine/internal/ir"
 	"github.com/candor/candor/engine/internal/plan"
 	"github.com/candor/candor/engine/internal/sqlgen"
 	"github.com/candor/candor/engine/result"
@@ -22,7 +23,7 @@ type Job struct {
 	DB *duck.DB
 	// Spool is a path at which a scratch database can be made.
 	Spool  string
-	Result plan.Select
+	Result ir.Select
 	// Page has the result's envelope and columns, and Item makes its items.
 	Page *result.Page
 	Item func(plan.Values) result.Row
@@ -41,7 +42,7 @@ func (j Job) progress(from, to float64) func(float64) {
 }
 
 // run wraps the result, whose columns become v0, v1 and so on, in a statement.
-func (j Job) run(ctx context.Context, values []plan.Expr, progress func(float64), wrap func(from string) string) error {
+func (j Job) run(ctx context.Context, values []ir.Expr, progress func(float64), wrap func(from string) string) error {
 	s := j.Result
 	s.Values = values
 	inner, err := sqlgen.Select(s)
@@ -55,8 +56,8 @@ func (j Job) run(ctx context.Context, values []plan.Expr, progress func(float64)
 	return j.DB.ExecWatched(ctx, wrap("("+inner.SQL+") AS whole("+strings.Join(aliases, ", ")+")"), progress, inner.Params...)
 }
 
-func (j Job) flatValues() []plan.Expr {
-	values := make([]plan.Expr, len(j.Flat))
+func (j Job) flatValues() []ir.Expr {
+	values := make([]ir.Expr, len(j.Flat))
 	for i, column := range j.Flat {
 		values[i] = column.Expr
 	}

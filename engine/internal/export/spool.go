@@ -13,7 +13,7 @@ import (
 
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/engine/internal/duck"
-	"github.com/candor/candor/engine/internal/plan"
+	"github.com/candor/candor/engine/internal/ir"
 	"github.com/candor/candor/engine/internal/sqlgen"
 	"github.com/candor/candor/engine/result"
 )
@@ -25,7 +25,7 @@ const (
 )
 
 // portions gives yield the result, in order.
-func (j Job) portions(ctx context.Context, values []plan.Expr, yield func(*duck.Table) error) error {
+func (j Job) portions(ctx context.Context, values []ir.Expr, yield func(*duck.Table) error) error {
 	if err := j.DB.Create(ctx, spoolID, j.Spool); err != nil {
 		return err
 	}

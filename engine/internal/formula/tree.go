@@ -55,6 +55,8 @@ type Call struct {
 	Place
 	// Name is as it was written.
 	Name string
+	// Op is the op or function of the structured form that it was lowered from, if it was.
+	Op   query.Op
 	Args []Node
 	// Where, Per and By are the clauses. Where is nil if there is none.
 	Where Node

@@ -22,7 +22,7 @@ func Place(next Token, total int64, returned int, cut result.Cut) result.Paging 
 
 // Widest returns a paging at least as long, in JSON, as any of that total.
 func Widest(total int64) result.Paging {
-	paging := Place(Token{}, 1, 0, result.ByResponseBytes)
+	paging := Place(Token{Minute: 1}, 1, 0, result.ByResponseBytes)
 	paging.Total, paging.Offset, paging.Returned = total, total, int(total)
 	return paging
 }

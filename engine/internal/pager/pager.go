@@ -8,6 +8,7 @@ import (
 
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/engine/internal/duck"
+	"github.com/candor/candor/engine/internal/ir"
 	"github.com/candor/candor/engine/internal/plan"
 	"github.com/candor/candor/engine/internal/sqlgen"
 )
@@ -31,7 +32,7 @@ type Pager struct {
 // Rows is a page's worth of a result, or all that is left of it.
 type Rows struct {
 	window *window
-	result plan.Select
+	result ir.Select
 	offset int64
 	// Len is the number of rows.
 	Len int
@@ -55,7 +56,7 @@ func (r *Rows) First() plan.Values {
 func (r *Rows) Release() { r.window.table.Release() }
 
 // Fetch returns up to size rows of a result, from an offset.
-func (p *Pager) Fetch(ctx context.Context, result plan.Select, offset int64, size int) (*Rows, error) {
+func (p *Pager) Fetch(ctx context.Context, result ir.Select, offset int64, size int) (*Rows, error) {
 	if size == 0 {
 		return &Rows{window: &window{table: new(duck.Table)}}, nil
 	}
@@ -74,17 +75,17 @@ func (p *Pager) Fetch(ctx context.Context, result plan.Select, offset int64, siz
 
 // Ask returns the whole of a small result that describes this request's, such as
 // its total. Later pages reuse what the first one found.
-func (p *Pager) Ask(ctx context.Context, s plan.Select) ([][]catalog.Value, error) {
+func (p *Pager) Ask(ctx context.Context, s ir.Select) ([][]catalog.Value, error) {
 	return p.whole(ctx, s, p.Later)
 }
 
 // Recall returns the whole of a small result that describes snapshots, and is
 // worth reusing across requests.
-func (p *Pager) Recall(ctx context.Context, s plan.Select) ([][]catalog.Value, error) {
+func (p *Pager) Recall(ctx context.Context, s ir.Select) ([][]catalog.Value, error) {
 	return p.whole(ctx, s, true)
 }
 
-func (p *Pager) whole(ctx context.Context, s plan.Select, reuse bool) ([][]catalog.Value, error) {
+func (p *Pager) whole(ctx context.Context, s ir.Select, reuse bool) ([][]catalog.Value, error) {
 	w, err := p.window(ctx, s, s, 0, reuse)
 	if err != nil {
 		return nil, err
@@ -101,7 +102,7 @@ func (p *Pager) whole(ctx context.Context, s plan.Select, reuse bool) ([][]catal
 
 // window returns rows of a result from fetch's offset up to end: held ones if it
 // may reuse them, else those of fetch.
-func (p *Pager) window(ctx context.Context, result, fetch plan.Select, end int64, reuse bool) (*window, error) {
+func (p *Pager) window(ctx context.Context, result, fetch ir.Select, end int64, reuse bool) (*window, error) {
 	whole, err := sqlgen.Select(result)
 	if err != nil {
 		return nil, err

@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"hash/crc32"
+	"time"
 
 	"github.com/candor/candor/catalog"
 )
@@ -26,6 +27,13 @@ func DigestOf(data ...any) Digest {
 // Token is a place in a result. It holds all that is needed to go on in another
 // process, and no value from any row.
 type Token struct {
+	Position
+	// Minute counts the minutes from 1970 to the first page, if the answer depends on the date. Only then is it written.
+	Minute uint32
+}
+
+// Position is the part of a token that is always written.
+type Position struct {
 	Version    uint8
 	Generation uint32
 	Offset     int64
@@ -39,9 +47,23 @@ type Token struct {
 	Repeatable bool
 }
 
+// Clock returns the time of the first page if the token has fixed it, and else now.
+func (t Token) Clock(now time.Time) time.Time {
+	if t.Minute == 0 {
+		return now
+	}
+	return time.Unix(int64(t.Minute)*60, 0)
+}
+
+// FixClock makes all later pages take the time to be that of this one.
+func (t *Token) FixClock(now time.Time) { t.Minute = uint32(t.Clock(now).Unix() / 60) }
+
 func (t Token) String() string {
 	t.Version = tokenVersion
-	data, _ := binary.Append(nil, binary.BigEndian, t) // every field has a fixed size
+	data, _ := binary.Append(nil, binary.BigEndian, t.Position) // every field has a fixed size
+	if t.Minute != 0 {
+		data = binary.BigEndian.AppendUint32(data, t.Minute)
+	}
 	return base64.RawURLEncoding.EncodeToString(binary.BigEndian.AppendUint32(data, crc32.ChecksumIEEE(data)))
 }
 
@@ -49,8 +71,10 @@ func (t Token) String() string {
 func ParseToken(text string) (Token, error) {
 	var t Token
 	data, err := base64.RawURLEncoding.DecodeString(text)
-	if err == nil {
+	if err == nil && len(data) == binary.Size(t)+crc32.Size {
 		_, err = binary.Decode(data, binary.BigEndian, &t)
+	} else if err == nil {
+		_, err = binary.Decode(data, binary.BigEndian, &t.Position)
 	}
 	if err != nil || t.String() != text || t.Offset < 1 {
 		return t, BadToken("This is not a token that Candor issued; copy nextPageToken exactly, or start again without it.")

@@ -3,147 +3,106 @@ package plan
 import (
 	"cmp"
 	"slices"
-	"time"
 
 	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/engine/internal/bind"
+	"github.com/candor/candor/engine/internal/disclose"
+	"github.com/candor/candor/engine/internal/ir"
 	"github.com/candor/candor/engine/query"
 	"github.com/candor/candor/engine/result"
 )
 
-// The kinds of change, in the order of the result.
-const added, changed, removed, unchanged = "added", "changed", "removed", "unchanged"
-
-// Comparison is a request for changes that has passed every check but one: that
-// its key is unique.
+// Comparison is the statements that answer a request for changes.
 type Comparison struct {
-	Input
+	*bind.Comparison
 	// Repeats each count the keys that a snapshot repeats. All must yield 0.
-	Repeats []Select
-	// Result yields the changes, and Counts the rows that are added, changed, removed and unchanged.
-	Result, Counts Select
-	Applied        query.Changes
-	Types          []result.Column
-	SchemaChanges  []catalog.SchemaChange
-	NotCompared    []string
+	Repeats []ir.Select
+	// Statement yields the changes, and Counts the rows that are added, changed, removed and unchanged.
+	Statement, Counts ir.Select
+	Types             []result.Column
 
-	before, after *table
-	pairs, keys   []*pair
-	change        position
+	places map[*bind.Pair]pairPlace
+	change position
 }
 
-// pair is a field in the two snapshots. Either may lack it.
-type pair struct {
-	name          string
-	before, after *operand
-	// was and now are where the result has it, and differs whether it changed.
-	was, now, differs position
-}
+// pairPlace is where the result has a field of the two snapshots, and whether it differs.
+type pairPlace struct{ was, now, differs position }
 
-func (p *pair) inBoth() bool { return p.before != nil && p.after != nil }
+// listedChanges are the kinds of item, in the order of [Comparison.Counts].
+var listedChanges = []string{bind.Added, bind.Changed, bind.Removed}
 
-// Changes plans a comparison of two snapshots, by the key that the request gives,
-// or of whole rows if it gives none.
-func Changes(view *catalog.View, from, to *catalog.Entity, req query.Changes, known Facts) (c *Comparison, err error) {
-	b := &binder{view: view, zone: time.UTC, known: known}
-	c = &Comparison{Applied: query.Changes{From: from.Stamp.ID, To: to.Stamp.ID, Key: query.Words{}, Change: req.Change}}
-	if c.after, err = b.scan(to); err != nil {
+// Changes plans a comparison of two snapshots.
+func Changes(ctx bind.Context, from, to *catalog.Entity, req query.Changes) (*Comparison, error) {
+	bound, err := bind.Changes(ctx, from, to, req)
+	if err != nil {
 		return nil, err
 	}
-	if c.before, err = b.scan(from); err != nil {
-		return nil, err
+	c := &Comparison{Comparison: bound, places: map[*bind.Pair]pairPlace{}}
+	shown := map[*bind.Pair]bool{}
+	for _, p := range slices.Concat(c.Keys, c.Pairs) {
+		shown[p] = true
 	}
-	if c.Applied.PageSize, err = pageSize(to, req.PageSize); err != nil {
-		return nil, err
-	}
-	if err := checkLength(len(req.Change), "change"); err != nil {
-		return nil, err
-	}
-	for _, kind := range req.Change {
-		if err := oneOf(kind, "change", added, removed, changed); err != nil {
-			return nil, err
+	for _, p := range c.All {
+		if shown[p] {
+			c.Types = append(c.Types, result.Column{Name: p.Name, Kind: cmp.Or(p.After, p.Before).Kind()})
 		}
 	}
-	if err := c.choose(req); err != nil {
-		return nil, err
-	}
-	switch {
-	case len(c.keys) > 0:
+	if len(c.Keys) > 0 {
 		c.byKey()
-	case slices.Equal(req.Change, query.Words{changed}):
-		return nil, catalog.Errorf(catalog.InvalidRequest, "Without a key no row can be told to have changed; give key, or ask for added and removed.").At("change")
-	default:
+	} else {
 		c.byRow()
 	}
-	c.Input = b.input()
 	return c, nil
 }
 
-// choose pairs the fields up, and picks the key and those to compare.
-func (c *Comparison) choose(req query.Changes) (err error) {
-	var all []*pair
-	var schemas [2][]catalog.StoredField
-	named := map[string]*pair{}
-	for side, t := range []*table{c.after, c.before} {
-		for _, f := range t.entity.Fields {
-			if named[f.Name] == nil {
-				named[f.Name] = &pair{name: f.Name}
-				all = append(all, named[f.Name])
-			}
-			*[]**operand{&named[f.Name].after, &named[f.Name].before}[side] = t.operand(f)
-			schemas[side] = append(schemas[side], catalog.StoredField{Name: f.Name, Type: f.Type})
-		}
-		for _, name := range t.entity.Redacted {
-			if !slices.Contains(c.NotCompared, name) {
-				c.NotCompared = append(c.NotCompared, name)
-			}
-		}
-	}
-	c.SchemaChanges = catalog.SchemaChanges(schemas[1], schemas[0])
-	for _, p := range all {
-		if !p.inBoth() {
-			c.NotCompared = append(c.NotCompared, p.name)
-		}
-	}
-	if c.keys, err = c.pick(named, req.Key, "key"); err != nil {
-		return err
-	}
-	if c.pairs, err = c.pick(named, req.Fields, "fields"); err != nil {
-		return err
-	}
-	for _, p := range c.pairs {
-		c.Applied.Fields = append(c.Applied.Fields, p.name)
-	}
-	if len(c.pairs) == 0 {
-		c.pairs = all
-	}
-	for i, p := range c.keys {
-		if c.Applied.Key = append(c.Applied.Key, p.name); !p.inBoth() {
-			return catalog.Errorf(catalog.InvalidRequest, "%s is in only one of the snapshots; choose a key that both have.", catalog.Quote(p.name)).At(index("key", i))
-		}
-	}
-	for _, p := range all {
-		if o := cmp.Or(p.after, p.before); slices.Contains(c.pairs, p) || slices.Contains(c.keys, p) {
-			c.Types = append(c.Types, result.Column{Name: p.name, Kind: o.kind()})
-		}
-	}
-	return nil
+func (c *Comparison) wants(kind string) bool {
+	return len(c.Applied.Change) == 0 || slices.Contains(c.Applied.Change, kind)
 }
 
-func (c *Comparison) pick(named map[string]*pair, list []string, path string) (picked []*pair, _ error) {
-	for i, name := range list {
-		f, err := c.after.entity.Field(name)
-		if err != nil && err.Code == catalog.UnknownField {
-			f, err = c.before.entity.Field(name)
-		}
-		if err != nil {
-			if err.Code == catalog.UnknownField {
-				err = err.Suggest(name, c.after.entity.FieldNames())
-			}
-			return nil, err.At(index(path, i))
-		}
-		if !slices.Contains(picked, named[f.Name]) {
-			picked = append(picked, named[f.Name])
+// Count reads the row of Counts. total is the number of items.
+func (c *Comparison) Count(row []catalog.Value) (counts result.Counts, total int64) {
+	n := func(i int) int64 { return disclose.Count(row[i]) }
+	counts = result.Counts{Added: n(0), Changed: new(n(1)), Removed: n(2), Unchanged: n(3)}
+	if len(c.Keys) == 0 {
+		counts.Changed, counts.NullBecause = nil, map[string]result.Reason{bind.Changed: result.NoKey}
+	}
+	for i, kind := range listedChanges {
+		if c.wants(kind) {
+			total += n(i)
 		}
 	}
-	return picked, checkLength(len(list), path)
+	return counts, total
+}
+
+// Columns returns the keys of an item.
+func (*Comparison) Columns() []result.Column {
+	return []result.Column{{Name: "change", Kind: catalog.String}, {Name: "key", Kind: catalog.JSON}, {Name: "before", Kind: catalog.JSON}, {Name: "after", Kind: catalog.JSON}}
+}
+
+// Item turns a row of the result into an item.
+func (c *Comparison) Item(values Values) result.Row {
+	change := values.at(c.change)
+	side := func(pairs []*bind.Pair, later, onlyDiffering bool) catalog.Value {
+		var names []string
+		var held []catalog.Value
+		for _, p := range pairs {
+			place := c.places[p]
+			at := place.was
+			if later {
+				at = place.now
+			}
+			if at > 0 && (!onlyDiffering || values.at(place.differs).Text == "true") {
+				names, held = append(names, p.Name), append(held, values.at(at))
+			}
+		}
+		return result.Object(names, held)
+	}
+	row := []catalog.Value{change, side(c.Keys, change.Text != bind.Removed, false), {}, {}}
+	if change.Text != bind.Added {
+		row[2] = side(c.Pairs, false, change.Text == bind.Changed)
+	}
+	if change.Text != bind.Removed {
+		row[3] = side(c.Pairs, true, change.Text == bind.Changed)
+	}
+	return result.Row{Values: row}
 }

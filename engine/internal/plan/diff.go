@@ -3,138 +3,114 @@ package plan
 import (
 	"slices"
 
-	"github.com/candor/candor/catalog"
-	"github.com/candor/candor/engine/result"
+	"github.com/candor/candor/engine/internal/bind"
+	"github.com/candor/candor/engine/internal/funcs"
+	"github.com/candor/candor/engine/internal/ir"
 )
 
-func (c *Comparison) place(e Expr) position { return position(c.Result.Add(e) + 1) }
+const added, changed, removed, unchanged = ir.Word(bind.Added), ir.Word(bind.Changed), ir.Word(bind.Removed), ir.Word(bind.Unchanged)
+
+func (c *Comparison) place(e ir.Expr) position { return position(c.Statement.Add(e) + 1) }
 
 // byKey pairs each row with the one that has its key. Null is a key like any other.
 func (c *Comparison) byKey() {
-	var was, now []Expr
-	var order []SortKey
-	for _, key := range c.keys {
-		a, b := unify(key.before.expr, key.after.expr)
-		was, now, order = append(was, a), append(now, b), append(order, SortKey{Expr: call(Coalesce, b.Type(), b, a)})
-	}
-	for side, t := range []*table{c.before, c.after} {
-		if !slices.ContainsFunc(c.keys, func(key *pair) bool {
-			return key.before.expr.Type() == key.after.expr.Type() && []*operand{key.before, key.after}[side].field.Profile.Identifies()
-		}) {
-			groups := &Aggregate{Input: t.node}
-			groups.group("key", [][]Expr{was, now}[side]...)
-			c.Repeats = append(c.Repeats, summary(groups, countOf(test(Greater, groups.measure("n", countOf(nil)), Int(1)))))
+	var was, now []ir.Expr
+	var order []ir.SortKey
+	var uniqueBefore, uniqueAfter bool
+	for _, key := range c.Keys {
+		a, b := funcs.AsKeys(key.Before.Expr, key.After.Expr)
+		was, now, order = append(was, a), append(now, b), append(order, ir.SortKey{Expr: ir.Apply(ir.Coalesce, b.Type(), b, a)})
+		if key.Before.Expr.Type() == key.After.Expr.Type() {
+			uniqueBefore, uniqueAfter = uniqueBefore || key.Before.Profile.Identifies(), uniqueAfter || key.After.Profile.Identifies()
 		}
 	}
-	var differences []Expr
-	for _, p := range slices.Concat(c.keys, c.pairs) {
-		if p.before != nil && p.was == 0 {
-			p.was = c.place(p.before.expr)
-		}
-		if p.after != nil && p.now == 0 {
-			p.now = c.place(p.after.expr)
-		}
-		if p.inBoth() && !slices.Contains(c.keys, p) {
-			a, b := unify(p.before.expr, p.after.expr)
-			differences = append(differences, test(Not, test(Same, a, b)))
-			p.differs = c.place(differences[len(differences)-1])
-		}
+	if !uniqueBefore {
+		c.Repeats = append(c.Repeats, repeats(c.Before.Node, was))
 	}
-	f := frame{node: &Join{Left: c.after.node, Right: c.before.node, On: pairwise(Same, now, was), Full: true}}
-	change := f.column("change", choose(test(IsNull, c.before.rowID), Word(added), test(IsNull, c.after.rowID), Word(removed), anyOf(differences...), Word(changed), Word(unchanged)))
-	is := func(kind Word) Expr { return countOf(test(Equal, change, kind)) }
-	c.Counts = summary(f.node, is(added), is(changed), is(removed), is(unchanged))
-	c.list(c.wanted(f.node, change), change, order)
+	if !uniqueAfter {
+		c.Repeats = append(c.Repeats, repeats(c.After.Node, now))
+	}
+	differs := c.placePairs()
+	rows := ir.Builder{Node: &ir.Join{Kind: ir.Full, Left: c.After.Node, Right: c.Before.Node, On: ir.Pairwise(ir.Same, now, was)}}
+	change := rows.Column("change", ir.Choose(ir.Test(ir.IsNull, c.Before.RowID), added, ir.Test(ir.IsNull, c.After.RowID), removed, differs, changed, unchanged))
+	is := func(kind ir.Word) ir.Expr { return ir.CountOf(ir.Test(ir.Equal, change, kind)) }
+	c.Counts = ir.Summary(rows.Node, is(added), is(changed), is(removed), is(unchanged))
+	c.list(c.wanted(rows.Node, change), change, order)
+}
+
+// repeats counts the keys that some rows repeat.
+func repeats(rows ir.Node, key []ir.Expr) ir.Select {
+	groups := &ir.Aggregate{Input: rows}
+	groups.Group("key", key...)
+	return ir.Summary(groups, ir.CountOf(ir.Test(ir.Greater, groups.Measure("n", ir.CountOf(nil)), ir.Int(1))))
+}
+
+// placePairs puts both sides of each field in the result, and returns the test of whether any differs.
+func (c *Comparison) placePairs() ir.Expr {
+	var differences []ir.Expr
+	for _, p := range slices.Concat(c.Keys, c.Pairs) {
+		place, placed := c.places[p]
+		if placed {
+			continue
+		}
+		if p.Before != nil {
+			place.was = c.place(p.Before.Expr)
+		}
+		if p.After != nil {
+			place.now = c.place(p.After.Expr)
+		}
+		if p.InBoth() && !slices.Contains(c.Keys, p) {
+			a, b := funcs.AsKeys(p.Before.Expr, p.After.Expr)
+			differs := ir.Test(ir.Not, ir.Test(ir.Same, a, b))
+			differences, place.differs = append(differences, differs), c.place(differs)
+		}
+		c.places[p] = place
+	}
+	return ir.AnyOf(differences...)
 }
 
 // byRow compares how many times each distinct row occurs.
 func (c *Comparison) byRow() {
-	before, after := &Aggregate{Input: c.before.node}, &Aggregate{Input: c.after.node}
-	var was, now []Expr
-	var order []SortKey
-	for _, p := range c.pairs {
-		if !p.inBoth() {
+	before, after := &ir.Aggregate{Input: c.Before.Node}, &ir.Aggregate{Input: c.After.Node}
+	var was, now []ir.Expr
+	var order []ir.SortKey
+	for _, p := range c.Pairs {
+		if !p.InBoth() {
 			continue
 		}
-		a, b := unify(p.before.expr, p.after.expr)
-		keyA, keyB := before.group("was", a)[0], after.group("now", b)[0]
-		was, now, order = append(was, keyA), append(now, keyB), append(order, SortKey{Expr: call(Coalesce, b.Type(), keyB, keyA)})
-		if a != p.before.expr || b != p.after.expr { // each side shows its own spelling
-			keyA, keyB = before.measure("was", reduce(Min, p.before.expr.Type(), nil, p.before.expr)), after.measure("now", reduce(Min, p.after.expr.Type(), nil, p.after.expr))
+		a, b := funcs.AsKeys(p.Before.Expr, p.After.Expr)
+		keyA, keyB := before.Group("was", a)[0], after.Group("now", b)[0]
+		was, now, order = append(was, keyA), append(now, keyB), append(order, ir.SortKey{Expr: ir.Apply(ir.Coalesce, b.Type(), keyB, keyA)})
+		if a != p.Before.Expr || b != p.After.Expr { // each side shows its own spelling
+			keyA = before.Measure("was", ir.Aggregated(ir.Min, p.Before.Expr.Type(), nil, p.Before.Expr))
+			keyB = after.Measure("now", ir.Aggregated(ir.Min, p.After.Expr.Type(), nil, p.After.Expr))
 		}
-		p.was, p.now = c.place(keyA), c.place(keyB)
+		c.places[p] = pairPlace{was: c.place(keyA), now: c.place(keyB)}
 	}
-	had, has := (&measure{}).addTo(before, always, true).expr, (&measure{}).addTo(after, always, true).expr
-	f := frame{node: &Join{Left: after, Right: before, On: pairwise(Same, now, was), Full: true}}
-	gain := f.column("gain", call(Subtract, integer, has, had))
-	change := f.column("change", choose(test(Greater, gain, Int(0)), Word(added), test(Less, gain, Int(0)), Word(removed), Word(unchanged)))
-	size, sum := call(Abs, integer, gain), func(where, e Expr) Expr { return cast(reduce(Sum, sumType(integer), where, e), integer) }
-	c.Counts = summary(f.node, sum(test(Equal, change, Word(added)), size), countOf(never), sum(test(Equal, change, Word(removed)), size), sum(nil, choose(test(Less, has, had), has, had)))
-	f.node = c.wanted(f.node, change)
-	order = append(order, SortKey{Expr: f.column("copy", call(Series, integer, Int(1), size))})
-	c.list(f.node, change, order)
+	had := funcs.Over{MayBeEmpty: true, Column: before.Measure}.Count(nil)
+	has := funcs.Over{MayBeEmpty: true, Column: after.Measure}.Count(nil)
+	rows := ir.Builder{Node: &ir.Join{Kind: ir.Full, Left: after, Right: before, On: ir.Pairwise(ir.Same, now, was)}}
+	gain := rows.Column("gain", ir.Apply(ir.Subtract, ir.Integer, has, had))
+	change := rows.Column("change", ir.Choose(ir.Test(ir.Greater, gain, ir.Int(0)), added, ir.Test(ir.Less, gain, ir.Int(0)), removed, unchanged))
+	size, kept := ir.Apply(ir.Abs, ir.Integer, gain), ir.Choose(ir.Test(ir.Less, has, had), has, had)
+	sum := func(e, where ir.Expr) ir.Expr { return ir.Convert(ir.SumOf(e, where), ir.Integer) }
+	c.Counts = ir.Summary(rows.Node, sum(size, ir.Test(ir.Equal, change, added)), ir.CountOf(ir.Never), sum(size, ir.Test(ir.Equal, change, removed)), sum(kept, nil))
+	rows.Node = c.wanted(rows.Node, change)
+	order = append(order, ir.SortKey{Expr: rows.Column("copy", ir.Apply(ir.Series, ir.Integer, ir.Int(1), size))})
+	c.list(rows.Node, change, order)
 }
 
-func (c *Comparison) wants(kind string) bool {
-	return len(c.Applied.Change) == 0 || slices.Contains(c.Applied.Change, kind)
-}
-
-func (c *Comparison) wanted(rows Node, change Expr) Node {
-	var tests []Expr
-	for _, kind := range []string{added, changed, removed} {
+func (c *Comparison) wanted(rows ir.Node, change ir.Expr) ir.Node {
+	var tests []ir.Expr
+	for _, kind := range listedChanges {
 		if c.wants(kind) {
-			tests = append(tests, test(Equal, change, Word(kind)))
+			tests = append(tests, ir.Test(ir.Equal, change, ir.Word(kind)))
 		}
 	}
-	return filtered(rows, anyOf(tests...))
+	return ir.Filtered(rows, ir.AnyOf(tests...))
 }
 
-func (c *Comparison) list(rows Node, change Expr, order []SortKey) {
-	c.change, c.Result.From = c.place(change), &Sort{Input: rows, By: append([]SortKey{{Expr: change}}, order...)}
-}
-
-// Count reads the row of Counts. total is the number of items.
-func (c *Comparison) Count(row []catalog.Value) (counts result.Counts, total int64) {
-	counts = result.Counts{Added: count(row[0]), Changed: new(count(row[1])), Removed: count(row[2]), Unchanged: count(row[3])}
-	if len(c.keys) == 0 {
-		counts.Changed, counts.NullBecause = nil, map[string]result.Reason{changed: result.NoKey}
-	}
-	for i, kind := range []string{added, changed, removed} {
-		if c.wants(kind) {
-			total += count(row[i])
-		}
-	}
-	return counts, total
-}
-
-// Columns returns the keys of an item.
-func (*Comparison) Columns() []result.Column {
-	return []result.Column{{Name: "change", Kind: catalog.String}, {Name: "key", Kind: catalog.JSON}, {Name: "before", Kind: catalog.JSON}, {Name: "after", Kind: catalog.JSON}}
-}
-
-// Item turns a row of the result into an item.
-func (c *Comparison) Item(values Values) result.Row {
-	change := values.at(c.change)
-	side := func(pairs []*pair, later, onlyDiffering bool) catalog.Value {
-		var names []string
-		var held []catalog.Value
-		for _, p := range pairs {
-			at := p.was
-			if later {
-				at = p.now
-			}
-			if at > 0 && (!onlyDiffering || values.at(p.differs).Text == "true") {
-				names, held = append(names, p.name), append(held, values.at(at))
-			}
-		}
-		return result.Object(names, held)
-	}
-	row := []catalog.Value{change, side(c.keys, change.Text != removed, false), {}, {}}
-	if change.Text != added {
-		row[2] = side(c.pairs, false, change.Text == changed)
-	}
-	if change.Text != removed {
-		row[3] = side(c.pairs, true, change.Text == changed)
-	}
-	return result.Row{Values: row}
+func (c *Comparison) list(rows ir.Node, change ir.Expr, order []ir.SortKey) {
+	c.change = c.place(change)
+	c.Statement.From = &ir.Sort{Input: rows, By: append(ir.Ascending(change), order...)}
 }

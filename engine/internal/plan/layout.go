@@ -1,12 +1,12 @@
 package plan
 
 import (
-	"math"
 	"slices"
-	"strconv"
 	"time"
 
 	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/engine/internal/disclose"
+	"github.com/candor/candor/engine/internal/ir"
 	"github.com/candor/candor/engine/result"
 )
 
@@ -23,78 +23,64 @@ func (v Values) at(p position) catalog.Value {
 	return v(int(p - 1))
 }
 
-func (v Values) count(p position) int64 { return count(v.at(p)) }
-
-// count reads a count, or null as 0.
-func count(v catalog.Value) int64 {
-	n, _ := strconv.ParseInt(v.Text, 10, 64)
-	return n
-}
+func (v Values) count(p position) int64 { return disclose.Count(v.at(p)) }
 
 // layout says where in a result's row each thing is.
 type layout struct {
 	outputs []output
-	// total, matched and size are a group's account of the result, the filter and itself.
+	// total, matched and size are a row's account of the result, the filter and its group.
 	total, matched, size position
-	cut                  []cutBucket
+	groupCounts          []position
 	// identity tells rows apart, and noisy holds the sort keys whose last digits vary.
 	identity, noisy []position
-	placed          map[Expr]position
+	placed          map[ir.Expr]position
 }
 
 type output struct{ value, why, skipped position }
 
-func (p *Plan) place(e Expr) position {
+func (p *Plan) place(e ir.Expr) position {
 	if e == nil {
 		return 0
 	}
-	if p.placed == nil {
-		p.placed = map[Expr]position{}
-	}
 	if p.placed[e] == 0 {
-		p.placed[e] = position(p.Result.Add(e) + 1)
+		p.placed[e] = position(p.Statement.Add(e) + 1)
 	}
 	return p.placed[e]
 }
 
-func (p *Plan) output(operands []*operand) {
-	for _, o := range operands {
-		p.Columns = append(p.Columns, result.Column{Name: o.name, Kind: o.kind()})
-		p.outputs = append(p.outputs, output{p.place(o.expr), p.place(o.why), p.place(o.skipped)})
-		if o.skipped != nil {
-			p.Skipping = append(p.Skipping, o.name)
+func (p *Plan) placeOutputs() {
+	for _, v := range p.Outputs {
+		p.Columns = append(p.Columns, result.Column{Name: v.Name, Kind: v.Kind()})
+		p.outputs = append(p.outputs, output{p.place(v.Expr), p.place(v.Why), p.place(v.Skipped)})
+		if v.Skipped != nil {
+			p.Skipping = append(p.Skipping, v.Name)
 		}
 	}
-	grouped := p.groups != nil
-	for _, note := range []struct {
-		name     string
-		possible bool
-	}{
-		{result.RowsNote, grouped},
-		{result.SkippedNullsNote, grouped || p.Skipping != nil},
-		{result.NullBecauseNote, grouped || slices.ContainsFunc(p.outputs, func(o output) bool { return o.why > 0 })},
-		{result.DataFromNote, p.timed()},
-		{result.DataThroughNote, p.timed()},
-	} {
-		if note.possible {
-			p.Notes = append(p.Notes, note.name)
-		}
+	groups := p.Query.Groups
+	if groups != nil {
+		p.Notes = append(p.Notes, result.RowsNote)
 	}
-}
-
-func (p *Plan) timed() bool {
-	return p.groups != nil && slices.ContainsFunc(p.groups.keys, func(key *groupKey) bool { return grains[key.op] != grain{} })
+	if groups != nil || p.Skipping != nil {
+		p.Notes = append(p.Notes, result.SkippedNullsNote)
+	}
+	if groups != nil || slices.ContainsFunc(p.Outputs, func(v *ir.Value) bool { return v.Why != nil }) {
+		p.Notes = append(p.Notes, result.NullBecauseNote)
+	}
+	if groups != nil && slices.ContainsFunc(groups.Keys, func(key *ir.Value) bool { return key.Time.Bucket() != "" }) {
+		p.Notes = append(p.Notes, result.DataFromNote, result.DataThroughNote)
+	}
 }
 
 // Item turns a row of the result into an item.
-func (d *Disclosure) Item(values Values) result.Row {
-	p := d.plan
+func (a *Answer) Item(values Values) result.Row {
+	p := a.plan
 	row := result.Row{Values: make([]catalog.Value, len(p.outputs))}
 	var skippedIn, nullIn []string
 	var skipped, reasons []catalog.Value
 	for i, o := range p.outputs {
-		if row.Values[i] = values.at(o.value); p.selection.zone != time.UTC && row.Values[i].Kind == catalog.TimestampTZ {
-			row.Values[i] = row.Values[i].In(p.selection.zone)
+		row.Values[i] = values.at(o.value)
+		if p.Clock.ZoneOf(row.Values[i].Kind) != time.UTC {
+			row.Values[i] = row.Values[i].In(p.Clock.Zone)
 		}
 		if values.count(o.skipped) > 0 {
 			skippedIn, skipped = append(skippedIn, p.Columns[i].Name), append(skipped, values.at(o.skipped))
@@ -112,50 +98,41 @@ func (d *Disclosure) Item(values Values) result.Row {
 			note = result.Object(skippedIn, skipped)
 		case result.NullBecauseNote:
 			note = result.Object(nullIn, reasons)
-		default:
-			note = d.dataEnd(row.Values, name == result.DataThroughNote)
+		case result.DataFromNote:
+			note = a.DataFrom(row.Values)
+		case result.DataThroughNote:
+			note = a.DataThrough(row.Values)
 		}
 		row.Notes = append(row.Notes, note)
 	}
 	return row
 }
 
-// Steadiness says whether two runs of a plan could order its rows differently,
-// as they can where that depends on the last digits of a sum of floats.
-type Steadiness int
+// Named is a column of a plain table.
+type Named struct {
+	Name string
+	Expr ir.Expr
+}
 
-// The degrees of steadiness.
-const (
-	Steady Steadiness = iota
-	// VariesAtTies means that only rows for which [Plan.NearTie] holds can swap.
-	VariesAtTies
-	VariesAnywhere
-)
-
-func (p *Plan) orderedBy(o *operand) {
-	switch {
-	case !o.unsteady:
-	case o.kind() == catalog.Float && (o.op == "sum" || o.op == "avg" || o.op == "stddev"):
-		p.Steadiness, p.noisy = max(p.Steadiness, VariesAtTies), append(p.noisy, p.place(o.expr))
-	default:
-		p.Steadiness = VariesAnywhere
+// Flat returns the result as a plain table: the items' values, then each group's
+// count of rows, then a count of skipped nulls for each value that can have any.
+func (p *Plan) Flat() []Named {
+	var columns []Named
+	add := func(name string, at position) {
+		if at > 0 { // the cast makes DuckDB's type exactly the plan's
+			value := p.Statement.Values[at-1]
+			columns = append(columns, Named{name, ir.Apply(ir.Cast, value.Type(), value)})
+		}
 	}
-}
-
-// NearTie reports whether another run might put two neighbouring rows the other way round.
-func (p *Plan) NearTie(a, b Values) bool {
-	const relative, absolute = 1e-9, 1e-6
-	return p.Steadiness == VariesAnywhere || slices.ContainsFunc(p.noisy, func(at position) bool {
-		x, _ := strconv.ParseFloat(a.at(at).Text, 64)
-		y, _ := strconv.ParseFloat(b.at(at).Text, 64)
-		return !(math.Abs(x-y) > absolute+relative*math.Abs(x)) // so that NaN counts
-	})
-}
-
-// Identity returns the values that tell a row from all others, if the plan is not steady.
-func (p *Plan) Identity(values Values) (identity []string) {
-	for _, at := range p.identity {
-		identity = append(identity, string(values.at(at).AppendJSON(nil)))
+	for i, o := range p.outputs {
+		add(p.Columns[i].Name, o.value)
 	}
-	return identity
+	add(result.RowsNote, p.size)
+	for i, o := range p.outputs {
+		add(result.SkippedNullsNote+"."+p.Columns[i].Name, o.skipped)
+	}
+	return columns
 }
+
+// CountsItself reports whether the total comes with the result's rows.
+func (p *Plan) CountsItself() bool { return p.total > 0 }

@@ -10,52 +10,55 @@ import (
 	"strings"
 
 	"github.com/candor/candor/catalog"
-	"github.com/candor/candor/engine/internal/plan"
+	"github.com/candor/candor/engine/internal/ir"
 )
 
 // expr generates an expression, and adds the columns that it uses to need.
-func (g *generator) expr(expr plan.Expr, need columns) string {
+func (g *generator) expr(expr ir.Expr, need columns) string {
 	switch e := expr.(type) {
-	case *plan.Column:
+	case *ir.Column:
 		need[e] = true
 		return g.name(e)
-	case plan.Const:
+	case ir.Const:
 		return fromText(g.param(e.Text), e.Of)
-	case *plan.Set:
+	case *ir.Set:
 		return g.set(e)
-	case plan.Int:
+	case ir.Int:
 		return "(" + strconv.FormatInt(int64(e), 10) + ")"
-	case plan.Bool:
+	case ir.Bool:
 		return strconv.FormatBool(bool(e))
-	case plan.Word:
+	case ir.Word:
 		return Quote(string(e))
-	case plan.Null:
+	case ir.Null:
 		return "NULL::" + Type(e.Type())
-	case *plan.Call:
+	case *ir.Call:
 		return apply(e.Fn, e.Of, g.list(e.Args, need))
-	case *plan.Reduce:
-		sql := g.aggregated(e.Call, true, need)
-		if e.Where != nil {
-			sql += " FILTER (WHERE " + g.expr(e.Where, need) + ")"
-		}
-		return sql
-	case *plan.Window:
-		return g.aggregated(e.Call, len(e.By) == 0, need) + " OVER (" + g.window(e, need) + ")"
+	case *ir.Reduce:
+		return g.aggregated(e, true, need)
+	case *ir.Window:
+		return g.aggregated(&e.Reduce, len(e.By) == 0, need) + " OVER (" + g.window(e, need) + ")"
 	default:
 		panic(fmt.Sprintf("sqlgen: no SQL for %T", expr))
 	}
 }
 
 // aggregated generates an aggregate's call. unordered means that its rows come in no set order.
-func (g *generator) aggregated(c plan.Call, unordered bool, need columns) string {
-	args := g.list(c.Args, need)
-	if adds := c.Fn == plan.Sum || c.Fn == plan.Avg || c.Fn == plan.StdDev; adds && g.repeatable && unordered && c.Args[0].Type().Kind == catalog.Float {
-		args[0] += " ORDER BY " + args[0]
+func (g *generator) aggregated(r *ir.Reduce, unordered bool, need columns) string {
+	args := g.list(r.Args, need)
+	switch last := len(args) - 1; {
+	case r.InOrder != nil:
+		args[last] += " ORDER BY " + g.order(r.InOrder, need)
+	case g.repeatable && unordered && r.AddsFloats:
+		args[last] += " ORDER BY " + strings.Join(args, ", ")
 	}
-	return apply(c.Fn, c.Of, args)
+	sql := apply(r.Fn, r.Of, args)
+	if r.Where != nil {
+		sql += " FILTER (WHERE " + g.expr(r.Where, need) + ")"
+	}
+	return sql
 }
 
-func (g *generator) list(exprs []plan.Expr, need columns) []string {
+func (g *generator) list(exprs []ir.Expr, need columns) []string {
 	list := make([]string, len(exprs))
 	for i, e := range exprs {
 		list[i] = g.expr(e, need)
@@ -63,7 +66,7 @@ func (g *generator) list(exprs []plan.Expr, need columns) []string {
 	return list
 }
 
-func (g *generator) definitions(defs []plan.Definition, need columns) []string {
+func (g *generator) definitions(defs []ir.Definition, need columns) []string {
 	list := make([]string, len(defs))
 	for i, d := range defs {
 		list[i] = g.expr(d.Expr, need) + " AS " + g.name(d.Column)
@@ -71,19 +74,23 @@ func (g *generator) definitions(defs []plan.Definition, need columns) []string {
 	return list
 }
 
-func (g *generator) order(keys []plan.SortKey, need columns) string {
+func (g *generator) order(keys []ir.SortKey, need columns) string {
 	list := make([]string, len(keys))
 	for i, key := range keys {
 		list[i] = g.expr(key.Expr, need)
 		if key.Descending {
 			list[i] += " DESC"
 		}
-		list[i] += " NULLS LAST"
+		if key.NullsFirst {
+			list[i] += " NULLS FIRST"
+		} else {
+			list[i] += " NULLS LAST"
+		}
 	}
 	return strings.Join(list, ", ")
 }
 
-func (g *generator) window(w *plan.Window, need columns) string {
+func (g *generator) window(w *ir.Window, need columns) string {
 	var clauses []string
 	if len(w.Per) > 0 {
 		clauses = append(clauses, "PARTITION BY "+strings.Join(g.list(w.Per, need), ", "))
@@ -92,16 +99,23 @@ func (g *generator) window(w *plan.Window, need columns) string {
 		clauses = append(clauses, "ORDER BY "+g.order(w.By, need))
 	}
 	if f := w.Frame; f != nil {
-		unit, from := "ROWS", "UNBOUNDED"
+		unit, first := "ROWS", frameBound(f.First)
 		if f.ByValue {
 			unit = "RANGE"
 		}
-		if f.From != nil {
-			from = g.expr(f.From, need)
+		if f.FromStart {
+			first = "UNBOUNDED PRECEDING"
 		}
-		clauses = append(clauses, fmt.Sprintf("%s BETWEEN %s PRECEDING AND %s PRECEDING", unit, from, g.expr(f.To, need)))
+		clauses = append(clauses, unit+" BETWEEN "+first+" AND "+frameBound(f.Last))
 	}
 	return strings.Join(clauses, " ")
+}
+
+func frameBound(steps int) string {
+	if steps > 0 {
+		return fmt.Sprintf("(%d) FOLLOWING", steps)
+	}
+	return fmt.Sprintf("(%d) PRECEDING", -steps)
 }
 
 func (g *generator) param(text string) string {
@@ -129,7 +143,7 @@ func fromText(sql string, to catalog.Type) string {
 // time that grows with the square of their number.
 const longSet = 32
 
-func (g *generator) set(s *plan.Set) string {
+func (g *generator) set(s *ir.Set) string {
 	if len(s.Texts) > longSet {
 		list, _ := json.Marshal(s.Texts) // strings always encode
 		return fmt.Sprintf(`(SELECT %s FROM unnest(from_json(%s, '["VARCHAR"]')) AS listed(item))`, fromText("item", s.Of), g.param(string(list)))
@@ -143,7 +157,7 @@ func (g *generator) set(s *plan.Set) string {
 
 const maxLabel = 24
 
-func (g *generator) name(c *plan.Column) string {
+func (g *generator) name(c *ir.Column) string {
 	if g.numbers[c] == 0 {
 		g.numbers[c] = len(g.numbers) + 1
 	}
@@ -157,8 +171,8 @@ func (g *generator) name(c *plan.Column) string {
 }
 
 // inOrder lists columns as they were first met, so that equal plans give equal SQL.
-func (g *generator) inOrder(set columns) []*plan.Column {
-	return slices.SortedFunc(maps.Keys(set), func(a, b *plan.Column) int { return cmp.Compare(g.numbers[a], g.numbers[b]) })
+func (g *generator) inOrder(set columns) []*ir.Column {
+	return slices.SortedFunc(maps.Keys(set), func(a, b *ir.Column) int { return cmp.Compare(g.numbers[a], g.numbers[b]) })
 }
 
 func (g *generator) names(set columns) []string {

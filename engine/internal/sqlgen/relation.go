@@ -6,34 +6,34 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/candor/candor/engine/internal/plan"
+	"github.com/candor/candor/engine/internal/ir"
 )
 
 // relation generates a node. It owns need, and may change it.
-func (g *generator) relation(node plan.Node, need columns) relation {
+func (g *generator) relation(node ir.Node, need columns) relation {
 	if g.scans > maxScans {
 		return relation{}
 	}
 	switch n := node.(type) {
-	case *plan.Scan:
+	case *ir.Scan:
 		return g.scan(n, need)
-	case *plan.Filter:
+	case *ir.Filter:
 		keep := g.expr(n.Keep, need)
 		r := g.relation(n.Input, need)
 		r.where = append(r.where, keep)
 		return r
-	case *plan.Project:
+	case *ir.Project:
 		return g.project(n, need)
-	case *plan.Join:
+	case *ir.Join:
 		return g.join(n, need)
-	case *plan.Aggregate:
+	case *ir.Aggregate:
 		return g.aggregate(n, need)
 	default:
 		panic(fmt.Sprintf("sqlgen: no SQL for %T", node))
 	}
 }
 
-func (g *generator) scan(n *plan.Scan, need columns) relation {
+func (g *generator) scan(n *ir.Scan, need columns) relation {
 	g.scans++
 	values := []string{}
 	for _, c := range g.inOrder(need) {
@@ -51,12 +51,12 @@ func (g *generator) scan(n *plan.Scan, need columns) relation {
 }
 
 // project makes one SELECT of as many projections as don't build on one another.
-func (g *generator) project(n *plan.Project, need columns) relation {
-	var input plan.Node = n
+func (g *generator) project(n *ir.Project, need columns) relation {
+	var input ir.Node = n
 	var values []string
 	for used := (columns{}); ; {
-		p, ok := input.(*plan.Project)
-		if !ok || len(values) > 0 && slices.ContainsFunc(p.Adds, func(d plan.Definition) bool { return used[d.Column] || makesRows(d) }) {
+		p, ok := input.(*ir.Project)
+		if !ok || len(values) > 0 && slices.ContainsFunc(p.Adds, func(d ir.Definition) bool { return used[d.Column] || ir.MakesRows(d.Expr) }) {
 			if len(values) == 0 {
 				return g.relation(input, need)
 			}
@@ -64,7 +64,7 @@ func (g *generator) project(n *plan.Project, need columns) relation {
 			maps.Copy(need, used)
 			return subquery(g.relation(input, need).selecting(values))
 		}
-		adds := slices.DeleteFunc(slices.Clone(p.Adds), func(d plan.Definition) bool { return !need[d.Column] && !makesRows(d) })
+		adds := slices.DeleteFunc(slices.Clone(p.Adds), func(d ir.Definition) bool { return !need[d.Column] && !ir.MakesRows(d.Expr) })
 		for _, add := range adds {
 			delete(need, add.Column)
 		}
@@ -72,14 +72,9 @@ func (g *generator) project(n *plan.Project, need columns) relation {
 	}
 }
 
-func makesRows(d plan.Definition) bool {
-	call, ok := d.Expr.(*plan.Call)
-	return ok && call.Fn == plan.Series
-}
-
-func (g *generator) join(n *plan.Join, need columns) relation {
-	fromRight := func(c *plan.Column) bool { return yields(n.Right, c) }
-	if !n.Full && !n.Semi && !slices.ContainsFunc(slices.Collect(maps.Keys(need)), fromRight) {
+func (g *generator) join(n *ir.Join, need columns) relation {
+	fromRight := func(c *ir.Column) bool { return yields(n.Right, c) }
+	if (n.Kind == ir.Optional || n.Kind == ir.Certain) && !slices.ContainsFunc(slices.Collect(maps.Keys(need)), fromRight) {
 		return g.relation(n.Left, need)
 	}
 	on, rightNeed := g.expr(n.On, need), columns{}
@@ -92,51 +87,56 @@ func (g *generator) join(n *plan.Join, need columns) relation {
 	leftNames, rightNames := g.names(need), g.names(rightNeed)
 	left, right := g.relation(n.Left, need), g.relation(n.Right, rightNeed)
 	switch n.Right.(type) {
-	case *plan.Scan, *plan.Aggregate: // already one closed item
+	case *ir.Scan, *ir.Aggregate: // already one closed item
 	default:
 		right = subquery(right.selecting(rightNames))
 	}
 	kind := "\nLEFT JOIN "
-	switch {
-	case n.Total:
+	switch n.Kind {
+	case ir.Optional:
+	case ir.Certain:
 		kind = "\nJOIN "
-	case n.Semi:
+	case ir.Semi:
 		kind = "\nSEMI JOIN "
-	case n.Full:
+	case ir.Full:
 		kind, left = "\nFULL JOIN ", subquery(left.selecting(leftNames))
 	}
 	left.from += kind + right.from + " ON " + on
 	return left
 }
 
-func (g *generator) aggregate(n *plan.Aggregate, need columns) relation {
-	measures := slices.DeleteFunc(slices.Clone(n.Measures), func(d plan.Definition) bool { return !need[d.Column] })
+func (g *generator) aggregate(n *ir.Aggregate, need columns) relation {
+	measures := slices.DeleteFunc(slices.Clone(n.Measures), func(d ir.Definition) bool { return !need[d.Column] })
 	inner := columns{}
 	values := g.definitions(slices.Concat(n.Groups, measures), inner)
 	if len(values) == 0 {
 		return relation{from: "(SELECT 1)"}
 	}
 	sql := g.relation(n.Input, inner).selecting(values)
+	var positions []string
 	for i := range n.Groups {
-		sql += map[bool]string{true: "\nGROUP BY ", false: ", "}[i == 0] + fmt.Sprint(i+1)
+		positions = append(positions, fmt.Sprint(i+1))
+	}
+	if positions != nil {
+		sql += "\nGROUP BY " + strings.Join(positions, ", ")
 	}
 	return subquery(sql)
 }
 
 // yields reports whether a node has a column.
-func yields(node plan.Node, c *plan.Column) bool {
-	defines := func(d plan.Definition) bool { return d.Column == c }
+func yields(node ir.Node, c *ir.Column) bool {
+	defines := func(d ir.Definition) bool { return d.Column == c }
 	switch n := node.(type) {
-	case *plan.Scan:
+	case *ir.Scan:
 		_, stored := n.Stored[c]
 		return stored || c == n.RowID
-	case *plan.Filter:
+	case *ir.Filter:
 		return yields(n.Input, c)
-	case *plan.Project:
+	case *ir.Project:
 		return slices.ContainsFunc(n.Adds, defines) || yields(n.Input, c)
-	case *plan.Join:
+	case *ir.Join:
 		return yields(n.Left, c) || yields(n.Right, c)
-	case *plan.Aggregate:
+	case *ir.Aggregate:
 		return slices.ContainsFunc(n.Groups, defines) || slices.ContainsFunc(n.Measures, defines)
 	default:
 		return false

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/candor/candor/catalog"
-	"github.com/candor/candor/engine/internal/plan"
+	"github.com/candor/candor/engine/internal/ir"
 )
 
 // Statement is SQL and the text of its parameters $1, $2 and so on.
@@ -26,20 +26,20 @@ const maxScans = 256
 
 // Select generates a statement that reads only the columns, and makes only the
 // joins, that its values need.
-func Select(s plan.Select) (Statement, error) {
-	g := &generator{numbers: map[*plan.Column]int{}, positions: map[string]int{}, repeatable: s.Repeatable}
+func Select(s ir.Select) (Statement, error) {
+	g := &generator{numbers: map[*ir.Column]int{}, positions: map[string]int{}, repeatable: s.Repeatable}
 	sql := g.statement(s)
 	if g.scans > maxScans {
-		return Statement{}, catalog.Errorf(catalog.LimitExceeded, "The request is too complex; use fewer computed fields that build on one another.")
+		return Statement{}, catalog.Errorf(catalog.LimitExceeded, "The request is too complex").Fix("use fewer computed fields that build on one another")
 	}
 	return Statement{SQL: sql, Params: g.params}, nil
 }
 
-func (g *generator) statement(s plan.Select) string {
+func (g *generator) statement(s ir.Select) string {
 	need := columns{}
 	values := g.list(s.Values, need)
 	input, order, limit := s.From, "", ""
-	sort, sorted := input.(*plan.Sort)
+	sort, sorted := input.(*ir.Sort)
 	if sorted {
 		input = sort.Input
 	}
@@ -47,9 +47,9 @@ func (g *generator) statement(s plan.Select) string {
 		order = "\nORDER BY " + g.order(sort.By, need)
 	}
 	if s.Limit > 0 && s.Late != nil {
-		key := input.Key()[0]
-		picked := subquery(g.statement(plan.Select{From: s.From, Values: []plan.Expr{key}, Limit: s.Limit, Offset: s.Offset}))
-		rows := g.relation(s.Late, need)
+		key := s.Late.RowID
+		picked := subquery(g.statement(ir.Select{From: s.From, Values: []ir.Expr{key}, Limit: s.Limit, Offset: s.Offset}))
+		rows := g.relation(s.Late.Rows, need)
 		rows.where = append(rows.where, g.name(key)+" IN "+picked.from)
 		return rows.selecting(values) + order
 	}
@@ -64,17 +64,17 @@ func (g *generator) statement(s plan.Select) string {
 
 // inSourceOrder reports whether a sort asks for the order that DuckDB keeps anyway:
 // that of a table whose rows are only tested and added to, one at a time.
-func inSourceOrder(sort *plan.Sort) bool {
+func inSourceOrder(sort *ir.Sort) bool {
 	for node := sort.Input; ; {
 		switch n := node.(type) {
-		case *plan.Scan:
-			return len(sort.By) == 1 && sort.By[0] == plan.SortKey{Expr: n.RowID}
-		case *plan.Filter:
+		case *ir.Scan:
+			return len(sort.By) == 1 && sort.By[0] == ir.SortKey{Expr: n.RowID}
+		case *ir.Filter:
 			if node = n.Input; !rowByRow(n.Keep) {
 				return false
 			}
-		case *plan.Project:
-			if node = n.Input; slices.ContainsFunc(n.Adds, func(d plan.Definition) bool { return !rowByRow(d.Expr) }) {
+		case *ir.Project:
+			if node = n.Input; slices.ContainsFunc(n.Adds, func(d ir.Definition) bool { return !rowByRow(d.Expr) }) {
 				return false
 			}
 		default:
@@ -83,20 +83,20 @@ func inSourceOrder(sort *plan.Sort) bool {
 	}
 }
 
-func rowByRow(expr plan.Expr) bool {
+func rowByRow(expr ir.Expr) bool {
 	switch e := expr.(type) {
-	case *plan.Call:
-		return !slices.ContainsFunc(e.Args, func(arg plan.Expr) bool { return !rowByRow(arg) })
-	case *plan.Set:
+	case *ir.Call:
+		return !slices.ContainsFunc(e.Args, func(arg ir.Expr) bool { return !rowByRow(arg) })
+	case *ir.Set:
 		return len(e.Texts) < 5 // DuckDB may make a longer one a join
 	default:
-		_, window := e.(*plan.Window)
+		_, window := e.(*ir.Window)
 		return !window
 	}
 }
 
 type generator struct {
-	numbers    map[*plan.Column]int
+	numbers    map[*ir.Column]int
 	params     []string
 	positions  map[string]int
 	scans      int
@@ -104,7 +104,7 @@ type generator struct {
 }
 
 // columns is a set of the columns that something needs from its input.
-type columns map[*plan.Column]bool
+type columns map[*ir.Column]bool
 
 // relation is a FROM clause and its conditions, in which columns are visible by name.
 type relation struct {

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/engine/internal/bind"
 	"github.com/candor/candor/engine/internal/golden"
 	"github.com/candor/candor/engine/internal/plan"
 	"github.com/candor/candor/engine/internal/sqlgen"
@@ -75,7 +76,7 @@ func compile(view *catalog.View, tool, request string) (sqlgen.Statement, error)
 	if err != nil {
 		return sqlgen.Statement{}, err
 	}
-	return sqlgen.Select(p.Result)
+	return sqlgen.Select(p.Statement)
 }
 
 func planFor(view *catalog.View, tool string, request []byte) (*plan.Plan, error) {
@@ -84,13 +85,13 @@ func planFor(view *catalog.View, tool string, request []byte) (*plan.Plan, error
 		if err != nil {
 			return nil, err
 		}
-		return plan.Groups(view, req, nil)
+		return plan.Groups(bind.Context{View: view}, req)
 	}
 	req, err := query.Decode[query.Rows](request)
 	if err != nil {
 		return nil, err
 	}
-	return plan.Rows(view, req, nil)
+	return plan.Rows(bind.Context{View: view}, req)
 }
 
 func TestRequestsBecomeSQL(t *testing.T) {

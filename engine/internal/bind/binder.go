@@ -1,0 +1,99 @@
+// Package bind checks a request against a catalog view, and turns it into a tree.
+// It resolves names, checks types, applies policy at the scan, and records how each
+// value is used, for package disclose. It holds no SQL and never touches data.
+package bind
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/engine/internal/literal"
+	"github.com/candor/candor/engine/query"
+	"github.com/candor/candor/internal/message"
+)
+
+// Context is all that binding knows beyond the request.
+type Context struct {
+	View *catalog.View
+	// Known holds what has been measured for the request's needs.
+	Known Facts
+	// Now is the time for today().
+	Now time.Time
+}
+
+// Input is what a request reads.
+type Input struct {
+	// Reads lists the entities, the requested one first.
+	Reads []*catalog.Entity
+	// Snapshots are theirs, and any that a row filter reads.
+	Snapshots []*catalog.Snapshot
+	Needs     []Need
+	// ReadsNow means that the answer depends on [Context.Now].
+	ReadsNow bool
+}
+
+// Reading returns what a request reads.
+func (in Input) Reading() Input { return in }
+
+// Restricted reports whether a row filter narrows any entity that is read.
+func (in Input) Restricted() bool {
+	return slices.ContainsFunc(in.Reads, func(e *catalog.Entity) bool { return e.RowFilter != nil })
+}
+
+// binder holds what the parts of one request share.
+type binder struct {
+	Context
+	input Input
+	clock *literal.Clock
+	// query is the one being bound.
+	query *Query
+	// policyLifted means that a row filter is being bound.
+	policyLifted bool
+	// zoned means that the time zone shapes the answer, and asksToday that the request itself calls today().
+	zoned, asksToday bool
+	// spelled holds the catalog's spelling of each name of a structured form, by its path.
+	spelled map[string]string
+	// These count toward the request's limits.
+	conditions, branches, parts, joins int
+}
+
+func newBinder(ctx Context) *binder {
+	return &binder{Context: ctx, clock: &literal.Clock{Zone: time.UTC}, query: new(Query), spelled: map[string]string{}}
+}
+
+func (b *binder) finishInput() Input {
+	in := b.input
+	slices.SortFunc(in.Snapshots, func(x, y *catalog.Snapshot) int { return cmp.Compare(x.ID, y.ID) })
+	in.Snapshots = slices.CompactFunc(in.Snapshots, func(x, y *catalog.Snapshot) bool { return x.ID == y.ID })
+	return in
+}
+
+func (b *binder) now() time.Time {
+	b.input.ReadsNow, b.asksToday, b.zoned = true, true, true
+	return b.Now
+}
+
+func index(path string, i int) string { return fmt.Sprintf("%s[%d]", path, i) }
+
+// oneOf checks a word against the choices for it.
+func oneOf[W ~string](word W, path string, choices ...W) error {
+	if slices.Contains(choices, word) {
+		return nil
+	}
+	allowed := make([]string, len(choices))
+	for i, choice := range choices {
+		allowed[i] = string(choice)
+	}
+	return catalog.Errorf(catalog.InvalidRequest, "%s is not a choice here", catalog.Quote(string(word))).
+		Fix("%s", message.UseAllowed("ones")).At(path).Suggest(string(word), allowed)
+}
+
+func checkLength(n int, path string) error {
+	if n > query.MaxItems {
+		return catalog.Errorf(catalog.LimitExceeded, "The list has %d entries and may have %d", n, query.MaxItems).Fix("split the request").At(path)
+	}
+	return nil
+}

@@ -1,0 +1,59 @@
+package bind
+
+import (
+	"slices"
+
+	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/engine/internal/formula"
+	"github.com/candor/candor/engine/internal/funcs"
+	"github.com/candor/candor/engine/internal/ir"
+	"github.com/candor/candor/internal/message"
+)
+
+// window binds a function that looks at other rows, or other groups.
+func (e env) window(f *funcs.Func, n *formula.Call) (*ir.Value, error) {
+	c, err := e.collective(f, n, OwnWhere)
+	if err != nil {
+		return nil, err
+	}
+	g, ofGroups := e.level.(*grouping)
+	var free []*ir.Value
+	if ofGroups {
+		free = g.keysOutside(c.per)
+		if n.Op != "" && len(free)+len(c.per) != len(g.Keys) {
+			return nil, catalog.Errorf(catalog.InvalidRequest, "per may list only group keys").At(n.Path+".per").Suggest("", ir.Names(g.Keys))
+		}
+	}
+	switch needsOrder := f.By == funcs.MustOrder || f.By == funcs.Ranks && len(n.Args) == 0; {
+	case !needsOrder || c.order != nil:
+	case len(free) == 1:
+		c.by, c.order = free, ir.Ascending(free[0].Expr)
+	case ofGroups:
+		return nil, noKeyToGoAlong(n, len(free), ir.Names(g.Keys))
+	default:
+		return nil, n.Blame(catalog.Errorf(catalog.InvalidRequest, "%s needs an order for the rows", f.Name).Fix("add by, as in %s", f.Example))
+	}
+	e.weigh(c, e.frame.Key, ir.Identities(c.per))
+	over := c.over(e.frame.Key)
+	over.Column = e.frame.Column
+	if len(free) == 1 && len(c.by) == 1 && c.by[0].Expr == free[0].Expr {
+		over.Step, over.Ties = funcs.CalendarStep(free[0]), nil
+	}
+	v, refusal := c.Window(over)
+	if refusal != nil {
+		return nil, blameArgument(n, refusal)
+	}
+	return v, nil
+}
+
+func (g *grouping) keysOutside(per []*ir.Value) []*ir.Value {
+	return slices.DeleteFunc(slices.Clone(g.Keys), func(key *ir.Value) bool { return slices.Contains(ir.Exprs(per), key.Expr) })
+}
+
+func noKeyToGoAlong(n *formula.Call, free int, keys []string) error {
+	err := catalog.Errorf(catalog.InvalidRequest, "%s runs along one group key, and there are %d outside %s", n.Name, free, message.Per)
+	if n.Op != "" {
+		return err.Fix("list all the others in %s", message.Per).At(n.Path+".per").Suggest("", keys)
+	}
+	return n.Blame(err.Fix("list all the others after per, or give the order after by").Suggest("", keys))
+}

@@ -1,0 +1,131 @@
+package disclose
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/engine/internal/bind"
+	"github.com/candor/candor/engine/internal/ir"
+	"github.com/candor/candor/engine/internal/literal"
+	"github.com/candor/candor/engine/result"
+)
+
+// Disclosure is what a query's result says about itself. It is complete once its checks have been run.
+type Disclosure struct {
+	Total      int64
+	Population result.Population
+	Coverage   []result.Coverage
+	Notices    []result.Notice
+	// Incomplete means that some notice says that the data is incomplete for the question.
+	Incomplete bool
+
+	subject subject
+	tasks   []*task
+	facts   facts
+}
+
+// Of applies every rule to a query.
+func Of(q *bind.Query, clock *literal.Clock) *Disclosure {
+	d := &Disclosure{subject: subject{q, clock}, Coverage: []result.Coverage{}}
+	for i := range rules {
+		t := &task{rule: &rules[i]}
+		t.lead(t.rule.apply(d.subject))
+		d.tasks = append(d.tasks, t)
+	}
+	return d
+}
+
+// Tally returns a statement that can run beside the result's own. It counts the rows
+// that match, and then, if more is true, what the rules need counted among them.
+func (d *Disclosure) Tally() (statement ir.Select, more bool) {
+	t := tallyOf(d.subject.matching(), d.tasks)
+	return t.statement(), len(t.counts) > 0
+}
+
+// GroupCounts returns the tests of groups, before having, that the rules need counted.
+// The result's own statement can count them at almost no cost.
+func (d *Disclosure) GroupCounts() []ir.Expr {
+	return tallyOf(d.subject.keptGroups(), d.tasks).wheres()
+}
+
+// Observed is what the result's own statement, and the tally beside it, have found. Any of it may be nil.
+type Observed struct {
+	Total, Matched *int64
+	// Tally is the row of [Disclosure.Tally], and GroupCounts holds each of [Disclosure.GroupCounts].
+	Tally, GroupCounts []catalog.Value
+}
+
+// Check is a statement that disclosure needs run.
+type Check struct {
+	Statement ir.Select
+	// Lasting means that the answer describes snapshots, and is worth keeping for other requests.
+	Lasting bool
+	// Rows is for the caller to fill in.
+	Rows [][]catalog.Value
+}
+
+// runner hands checks to the caller. Once the caller has stopped, every answer is nulls.
+type runner struct {
+	yield   func(*Check) bool
+	stopped bool
+}
+
+func (r *runner) rows(statement ir.Select, lasting bool) [][]catalog.Value {
+	check := &Check{Statement: statement, Lasting: lasting}
+	r.stopped = r.stopped || !r.yield(check)
+	if r.stopped {
+		return [][]catalog.Value{make([]catalog.Value, len(statement.Values))}
+	}
+	return check.Rows
+}
+
+// Checks yields each statement that is still needed. The caller gives it its rows before taking the next.
+func (d *Disclosure) Checks(seen Observed) iter.Seq[*Check] {
+	return func(yield func(*Check) bool) {
+		run := &runner{yield: yield}
+		d.measurePopulation(run, seen)
+		d.measureCoverage(run)
+		if d.Population.EntityRows == 0 {
+			d.tasks = slices.DeleteFunc(d.tasks, func(t *task) bool { return !t.rule.evenIfEmpty })
+		}
+		for !run.stopped && d.advance(run) {
+		}
+		d.collect()
+	}
+}
+
+// advance takes each open step, and reports whether there was any.
+func (d *Disclosure) advance(run *runner) (took bool) {
+	for _, t := range leaves(d.tasks) {
+		if t.done {
+			continue // with another count of the same rows
+		}
+		switch s := t.step.(type) {
+		case say:
+			continue
+		case later:
+			t.lead(s(&d.facts))
+		case ask:
+			t.lead(s.then(run.rows(s.statement, s.lasting)))
+		case count:
+			counts := tallyOf(s.rows, d.tasks)
+			counts.settle(run.rows(counts.statement(), false)[0][1:])
+		}
+		took = true
+	}
+	return took
+}
+
+// collect lists the notices, leaving out any that says the same of the same thing as another.
+func (d *Disclosure) collect() {
+	said := map[[2]string]bool{}
+	for _, t := range leaves(d.tasks) {
+		n, ok := t.step.(say)
+		n.Message = n.Parts.String()
+		if key := [2]string{n.Field, n.Message}; ok && !said[key] {
+			said[key] = true
+			d.Notices, d.Incomplete = append(d.Notices, result.Notice(n)), d.Incomplete || t.rule.incomplete
+		}
+	}
+}

@@ -1,0 +1,48 @@
+package disclose
+
+import (
+	"slices"
+	"time"
+
+	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/engine/internal/ir"
+	"github.com/candor/candor/engine/internal/literal"
+	"github.com/candor/candor/engine/result"
+	"github.com/candor/candor/internal/message"
+)
+
+func init() { register(rule{rank: 40, incomplete: true, apply: outsideData}) }
+
+// outsideData says that the dates asked for lie outside the data, or end after the snapshot.
+func outsideData(s subject) []step {
+	return []step{later(func(f *facts) []step {
+		var steps []step
+		for _, v := range s.Dated {
+			for _, use := range s.Filters {
+				if asked := s.periods(use.Test, v.Time.Line); !use.Rows.OfGroups && len(asked) > 0 && !asked.Unbounded() {
+					steps = append(steps, s.outside(f, v.Time.Line, asked)...)
+				}
+			}
+		}
+		return steps
+	})}
+}
+
+func (s subject) outside(f *facts, line *ir.Timeline, asked literal.Periods) []step {
+	ends, name, asOf := f.ends[line], catalog.Quote(line.Of.Label), s.SnapshotAt(line)
+	endsLate := func(p literal.Period) bool { return p.End.Before(literal.AllTime.End) && p.End.Add(-1).After(asOf) }
+	n := say{Code: result.OutsideData, Field: line.Of.Label, Min: &ends[0], Max: &ends[1]}
+	switch {
+	case ends[0].IsNull():
+		n.Parts = message.Fact("%s has no dates at all", name).Tell("report that there is no data for that period, not that the answer is zero")
+	case len(asked.Intersect(literal.Union(f.covered(line)))) == 0:
+		n.Parts = message.Fact("The dates asked for lie outside %s, which runs from %s to %s", name, ends[0].Text, ends[1].Text).
+			Tell("report that there is no data for them, not that the answer is zero")
+	case slices.ContainsFunc(asked, endsLate):
+		n.Parts = message.Fact("The dates asked of %s run past the snapshot, taken at %s", name, asOf.UTC().Format(time.RFC3339)).
+			Fix("treat the answer as incomplete, or end the range earlier")
+	default:
+		return nil
+	}
+	return []step{n}
+}

@@ -1,0 +1,118 @@
+package disclose
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/engine/internal/ir"
+	"github.com/candor/candor/engine/internal/literal"
+	"github.com/candor/candor/engine/result"
+	"github.com/candor/candor/internal/message"
+)
+
+func init() { register(rule{rank: 50, incomplete: true, apply: partialPeriods}) }
+
+// cutBucket is a time bucket that a bound falls strictly inside.
+type cutBucket struct {
+	value catalog.Value
+	// bySnapshot means that the bound is the snapshot's time, and not the filter's.
+	bySnapshot bool
+}
+
+// partialPeriods lists the buckets of the result that the filter or the snapshot's time cuts short.
+func partialPeriods(s subject) []step {
+	if s.Groups == nil {
+		return nil
+	}
+	var steps []step
+	for _, key := range s.Groups.Keys {
+		if key.Time.Bucket() == "" {
+			continue
+		}
+		cuts := s.cutBuckets(key)
+		if cuts == nil {
+			continue
+		}
+		var tests []ir.Expr
+		for _, cut := range cuts {
+			tests = append(tests, ir.AllOf(s.Groups.Having.Expr(), ir.Test(ir.Equal, key.Expr, ir.Const{Text: cut.value.Text, Of: key.Expr.Type()})))
+		}
+		steps = append(steps, count{rows: s.keptGroups(), wheres: tests, then: func(counts []int64) []step {
+			var present []cutBucket
+			for i, cut := range cuts {
+				if counts[i] > 0 {
+					present = append(present, cut)
+				}
+			}
+			return s.partial(key, present)
+		}})
+	}
+	return steps
+}
+
+func (s subject) cutBuckets(key *ir.Value) []cutBucket {
+	var cuts []cutBucket
+	for t := key.Time; t != nil; t = t.Unpadded() {
+		following := *key
+		following.Time = t
+		snapshotAt := s.SnapshotAt(t.Line)
+		for _, bound := range append(boundsOf(s.periods(s.Filter, t.Line)), snapshotAt) {
+			value, start := s.clock.ValueAt(&following, bound), s.clock.Reaches(t, s.clock.Follow(t, bound))
+			inside := start.Before(bound) && 0 < start.Year() && start.Year() < 10000
+			listed := slices.ContainsFunc(cuts, func(cut cutBucket) bool { return cut.value == value })
+			if inside && !listed && !endsBefore(t.Line.Of, start) {
+				cuts = append(cuts, cutBucket{value: value, bySnapshot: bound.Equal(snapshotAt)})
+			}
+		}
+	}
+	slices.SortFunc(cuts, func(a, b cutBucket) int { return cmp.Compare(a.value.Text, b.value.Text) })
+	return cuts
+}
+
+// boundsOf lists where some periods start and end. An end at 23:59:59 is meant as the end of the day.
+func boundsOf(periods literal.Periods) []time.Time {
+	var bounds []time.Time
+	for _, p := range periods {
+		for _, bound := range []time.Time{p.Start, p.End} {
+			if bound.After(literal.AllTime.Start) && bound.Before(literal.AllTime.End) {
+				bounds = append(bounds, bound.Add(time.Second-1).Truncate(time.Second))
+			}
+		}
+	}
+	return bounds
+}
+
+// endsBefore reports whether a value is known never to reach a time.
+func endsBefore(v *ir.Value, t time.Time) bool {
+	if v.Profile == nil || v.Profile.Max == nil {
+		return false
+	}
+	last, ok := catalog.Value{Kind: v.Kind(), Text: *v.Profile.Max}.Time()
+	return ok && last.Before(t)
+}
+
+func (s subject) partial(key *ir.Value, cuts []cutBucket) []step {
+	var buckets []catalog.Value
+	var byFilter, bySnapshot bool
+	for _, cut := range cuts {
+		buckets = append(buckets, cut.value.In(s.clock.Zone))
+		byFilter, bySnapshot = byFilter || !cut.bySnapshot, bySnapshot || cut.bySnapshot
+	}
+	var cause string
+	switch {
+	case byFilter && bySnapshot:
+		cause = "The filter and the snapshot's time leave"
+	case byFilter:
+		cause = "The filter keeps"
+	case bySnapshot:
+		cause = "The snapshot holds"
+	default:
+		return nil
+	}
+	n := say{Code: result.PartialPeriod, Field: key.Time.Line.Of.Label}
+	n.Parts = message.Fact("%s only part of each %s listed here", cause, key.Time.Bucket()).Tell("say that it is partial").Fix("don't compare it with a whole one")
+	n.Buckets, n.BucketsCount = result.Bounded(buckets)
+	return []step{n}
+}

@@ -1,0 +1,102 @@
+// Package disclose works out what a result says about itself: its population, its
+// coverage and its notices.
+//
+// Each notice is a rule, in a file of its own. A rule is a pure function from a bound
+// query to steps: something to say, or a check and what follows from its answer.
+// Counts of the same rows are merged into one scan, and the caller runs the checks.
+package disclose
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/engine/internal/bind"
+	"github.com/candor/candor/engine/internal/ir"
+	"github.com/candor/candor/engine/internal/literal"
+	"github.com/candor/candor/engine/result"
+)
+
+// rule finds one kind of notice.
+type rule struct {
+	// rank orders the notices of an answer.
+	rank int
+	// incomplete means that the data is incomplete for the question, so that the results are not final.
+	incomplete bool
+	// evenIfEmpty means that it applies when there are no rows in scope.
+	evenIfEmpty bool
+	apply       func(subject) []step
+}
+
+// rules is filled as the package starts, so that a new rule needs no file but its own.
+var rules []rule
+
+func register(r rule) {
+	rules = append(rules, r)
+	slices.SortStableFunc(rules, func(a, b rule) int { return cmp.Compare(a.rank, b.rank) })
+}
+
+// subject is what a rule looks at.
+type subject struct {
+	*bind.Query
+	clock *literal.Clock
+}
+
+// step is one of say, count, ask and later.
+type step interface{ isStep() }
+
+// say gives a notice, whose Parts are its message.
+type say result.Notice
+
+// count counts, for each of wheres, the rows of which it is true. It must be false of any row that fails the set's test and is not excused.
+type count struct {
+	rows   rowSet
+	wheres []ir.Expr
+	// excused lets rows past some of the test's conditions, where they would fail.
+	excused map[*bind.Condition]ir.Expr
+	then    func(counts []int64) []step
+}
+
+// countOne counts the rows of which where is true, and gives a notice if there are any.
+func countOne(rows rowSet, where ir.Expr, excused map[*bind.Condition]ir.Expr, notice func(n int64) say) count {
+	return count{rows: rows, wheres: []ir.Expr{where}, excused: excused, then: func(counts []int64) []step {
+		if counts[0] == 0 {
+			return nil
+		}
+		return []step{notice(counts[0])}
+	}}
+}
+
+// ask runs a statement of its own.
+type ask struct {
+	statement ir.Select
+	// lasting means that the answer describes snapshots, and is worth keeping for other requests.
+	lasting bool
+	then    func(rows [][]catalog.Value) []step
+}
+
+// later waits until the population and the coverage are known.
+type later func(*facts) []step
+
+func (say) isStep()   {}
+func (count) isStep() {}
+func (ask) isStep()   {}
+func (later) isStep() {}
+
+// rowSet is the rows of a frame that pass a test, which may be nil.
+type rowSet struct {
+	frame *bind.Frame
+	test  *bind.Predicate
+}
+
+func (s subject) matching() rowSet { return rowSet{s.Rows, s.Filter} }
+
+func (s subject) keptGroups() rowSet { return rowSet{s.Groups.Frame, s.Groups.Having} }
+
+// facts are what every answer measures.
+type facts struct {
+	result.Population
+	total int64
+	// ends holds the least and greatest value of each timeline that is filtered or bucketed.
+	ends map[*ir.Timeline][2]catalog.Value
+}

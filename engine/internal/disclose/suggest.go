@@ -1,0 +1,95 @@
+package disclose
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+
+	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/engine/internal/funcs"
+	"github.com/candor/candor/engine/internal/ir"
+	"github.com/candor/candor/engine/internal/literal"
+	"github.com/candor/candor/engine/result"
+	"github.com/candor/candor/internal/message"
+)
+
+const (
+	maxSuggestions = 5
+	// longValue is the most characters of a value that are repeated or compared.
+	longValue = 100
+)
+
+// suggest gives a notice for each missing string. The first few come with values that are like them.
+func suggest(v *ir.Value, missing []string, shown int) []step {
+	notices := func(known []string) []step {
+		var steps []step
+		for i, text := range missing {
+			if i == shown {
+				known = nil
+			}
+			steps = append(steps, notFound(v.Label, text, known))
+		}
+		return steps
+	}
+	h := homesOf(v)[0]
+	if all := h.listed(); all != nil || shown == 0 {
+		return notices(all)
+	}
+	return []step{ask{statement: resembling(h, missing[:shown]), lasting: true, then: func(rows [][]catalog.Value) []step { return notices(firstColumn(rows)) }}}
+}
+
+// resembling yields values that are somewhat like any of the given ones.
+func resembling(h home, asked []string) ir.Select {
+	const candidates = 200
+	distinct := &ir.Aggregate{Input: ir.Filtered(h.rows, ir.Test(ir.AtMost, ir.Apply(ir.Length, ir.Integer, h.expr), ir.Int(longValue)))}
+	value, values := distinct.Group("value", h.expr)[0], ir.Builder{Node: distinct}
+	folded := values.Column("folded", funcs.Caseless(value))
+	var scores []ir.Expr
+	for _, text := range asked {
+		wanted := literal.Text(funcs.CaselessText(catalog.Shorten(text, longValue)))
+		holds := ir.Choose(ir.Test(ir.Contains, folded, wanted), ir.Const{Text: "0.9", Of: ir.Float})
+		scores = append(scores, ir.Apply(ir.Similarity, ir.Float, folded, wanted), holds)
+	}
+	best := &ir.Sort{Input: values.Node, By: []ir.SortKey{{Expr: ir.Apply(ir.Greatest, ir.Float, scores...), Descending: true}, {Expr: value}}}
+	return ir.Select{From: best, Values: []ir.Expr{value}, Limit: candidates}
+}
+
+func notFound(field, value string, known []string) say {
+	value = catalog.Shorten(value, longValue)
+	near := nearest(value, known)
+	parts := message.Fact("%s is never %s", catalog.Quote(field), catalog.Quote(value))
+	switch {
+	case len(near) > 0:
+		parts = parts.Fix("matching is exact, so %s", message.UseSuggestion)
+	case plain(value) == "null":
+		parts = parts.Fix("for missing values, use %s", message.NullOperators)
+	default:
+		parts = parts.Fix("see what it does hold with %s before concluding that there are none", message.Describe)
+	}
+	return say{Code: result.ValueNotFound, Field: field, Value: &value, DidYouMean: near, Parts: parts}
+}
+
+func plain(text string) string { return funcs.CaselessText(strings.TrimSpace(text)) }
+
+// nearest returns the few values that could have been meant, best first.
+func nearest(value string, known []string) []string {
+	asked, distance := plain(value), map[string]int{}
+	near := []string{}
+	for _, candidate := range known {
+		have := plain(candidate)
+		edits := levenshtein.ComputeDistance(asked, have)
+		if min(len(asked), len(have)) > 2 && (strings.Contains(have, asked) || strings.HasPrefix(asked, have)) {
+			edits = min(edits, 2)
+		} else if edits > (len(asked)+2)/3 {
+			continue
+		}
+		near, distance[candidate] = append(near, candidate), edits
+	}
+	slices.SortFunc(near, func(a, b string) int { return cmp.Or(distance[a]-distance[b], cmp.Compare(a, b)) })
+	if len(near) > 1 && distance[near[0]] == 0 { // the rest would only distract
+		near = slices.DeleteFunc(near, func(candidate string) bool { return distance[candidate] > 0 })
+	}
+	return near[:min(len(near), maxSuggestions)]
+}

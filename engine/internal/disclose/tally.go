@@ -1,0 +1,103 @@
+package disclose
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/engine/internal/bind"
+	"github.com/candor/candor/engine/internal/ir"
+)
+
+// task is a step, and the tasks that it led to. The tree keeps notices in the order of their rules.
+type task struct {
+	rule     *rule
+	step     step
+	done     bool
+	children []*task
+}
+
+func (t *task) lead(steps []step) {
+	t.done = true
+	for _, s := range steps {
+		t.children = append(t.children, &task{rule: t.rule, step: s})
+	}
+}
+
+// leaves lists the tasks that have led to no others yet.
+func leaves(tasks []*task) []*task {
+	var found []*task
+	for _, t := range tasks {
+		if !t.done {
+			found = append(found, t)
+		}
+		found = append(found, leaves(t.children)...)
+	}
+	return found
+}
+
+// tally is all the counts of one set of rows, to be made in one scan.
+type tally struct {
+	rows   rowSet
+	tasks  []*task
+	counts []count
+}
+
+// tallyOf gathers the open counts of some rows.
+func tallyOf(rows rowSet, tasks []*task) *tally {
+	t := &tally{rows: rows}
+	for _, open := range leaves(tasks) {
+		if c, ok := open.step.(count); ok && c.rows == rows {
+			t.tasks, t.counts = append(t.tasks, open), append(t.counts, c)
+		}
+	}
+	return t
+}
+
+func (t *tally) wheres() []ir.Expr {
+	var all []ir.Expr
+	for _, c := range t.counts {
+		all = append(all, c.wheres...)
+	}
+	return all
+}
+
+// statement yields the number of rows that pass the test, and then each count. It
+// reads only the rows that pass or are excused.
+func (t *tally) statement() ir.Select {
+	loosened := false
+	read := t.rows.test.With(func(c *bind.Condition) ir.Expr {
+		tests := []ir.Expr{c.Test}
+		for _, count := range t.counts {
+			if excuse := count.excused[c]; excuse != nil && !slices.Contains(tests, excuse) {
+				tests, loosened = append(tests, excuse), true
+			}
+		}
+		return ir.AnyOf(tests...)
+	})
+	values := []ir.Expr{ir.CountOf(nil)}
+	if loosened {
+		values[0] = ir.CountOf(t.rows.test.Expr())
+	}
+	for _, where := range t.wheres() {
+		values = append(values, ir.CountOf(where))
+	}
+	return ir.Summary(ir.Filtered(t.rows.frame.Node, read), values...)
+}
+
+// settle gives each count its answer.
+func (t *tally) settle(answers []catalog.Value) {
+	for i, open := range t.tasks {
+		counts := make([]int64, len(t.counts[i].wheres))
+		for j := range counts {
+			counts[j], answers = Count(answers[0]), answers[1:]
+		}
+		open.lead(t.counts[i].then(counts))
+	}
+}
+
+// Count reads a count, or null as 0.
+func Count(v catalog.Value) int64 {
+	n, _ := strconv.ParseInt(v.Text, 10, 64)
+	return n
+}

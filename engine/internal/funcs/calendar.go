@@ -1,0 +1,142 @@
+package funcs
+
+import (
+	"time"
+
+	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/engine/internal/ir"
+	"github.com/candor/candor/engine/internal/literal"
+)
+
+func calendar() []Func {
+	// part is an entry for a part of a date or time that repeats, by DuckDB's name for it.
+	part := func(name string, takes *Takes, duckName ir.Word, doc, example, gives string, aliases ...string) Func {
+		return Func{
+			Name: name, Aliases: aliases, Params: []Param{param("t", takes)}, Returns: catalog.Integer,
+			Doc: doc, Example: example, Gives: gives,
+			Build: func(c *Call) ir.Expr {
+				c.axis = countingAxis{}
+				return ir.Bounded(c.datePart(duckName), 3)
+			},
+		}
+	}
+	grains := oneOf("year", "quarter", "month", "week", "day", "hour", "minute")
+	return []Func{
+		{
+			Name: "year", Params: []Param{param("t", dated)}, Returns: catalog.Integer,
+			Doc: "the year, as a number", Example: "year(day)", Gives: "2025 2025 2025 2025",
+			Build: func(c *Call) ir.Expr {
+				c.move, c.axis = &ir.Move{Unit: ir.Year, Layout: "2006"}, countingAxis{}
+				return ir.Bounded(c.datePart("year"), 7)
+			},
+		},
+		part("quarter", dated, "quarter", "1 to 4", "quarter(day)", "1 1 1 1"),
+		part("month", dated, "month", "1 to 12", "month(day)", "1 2 2 3", "monthOfYear"),
+		part("week", dated, "week", "the ISO week, 1 to 53", "week(day)", "2 7 8 10"),
+		part("day", dated, "day", "the day of the month", "day(day)", "10 10 20 5", "dayOfMonth"),
+		part("dayOfWeek", dated, "isodow", "1 is Monday, and 7 Sunday", "dayOfWeek(day)", "5 1 4 3", "isodow"),
+		part("dayOfYear", dated, "doy", "1 to 366", "dayOfYear(day)", "10 41 51 64"),
+		part("hour", timed, "hour", "0 to 23", "hour('2025-03-02T17:45:00')", "17", "hourOfDay"),
+		part("minute", timed, "minute", "0 to 59", "minute('2025-03-02T17:45:00')", "45"),
+		{
+			Name: "startOf", Params: []Param{param("t", dated), param("grain", grains)},
+			Doc:     "the bucket that holds t: its first date, or for an hour or a minute its first moment",
+			Example: "startOf(day, 'month')", Gives: `"2025-01-01" "2025-02-01" "2025-02-01" "2025-03-01"`,
+			Build: func(c *Call) ir.Expr { return c.startOf(ir.Unit(c.word(1))) },
+		},
+	}
+}
+
+// wall returns what the request's clocks show at the first argument, which is put into buckets.
+func (c *Call) wall() ir.Expr {
+	x := c.Args[0]
+	c.Buckets = c.Values[0]
+	if x.Type().Kind == catalog.Date {
+		return x
+	}
+	return c.Clock.Wall(x)
+}
+
+func (c *Call) datePart(name ir.Word) ir.Expr {
+	return ir.Apply(ir.DatePart, ir.Integer, name, c.wall())
+}
+
+func (c *Call) startOf(unit ir.Unit) ir.Expr {
+	wall, of := c.wall(), catalog.Type{Kind: c.Values[0].Kind()}
+	c.move = &ir.Move{Unit: unit}
+	switch {
+	case literal.Daily(unit):
+		return ir.Apply(ir.Truncate, ir.Date, ir.Word(unit), wall)
+	case of == ir.Date:
+		return c.refuseType(0, "a timestamp")
+	case c.Clock.ZoneOf(of.Kind) == time.UTC:
+		return ir.Apply(ir.Truncate, of, ir.Word(unit), wall)
+	}
+	// Going back by the clock's minutes keeps the two hours of a repeated one apart.
+	start := ir.Apply(ir.Truncate, ir.Timestamp, ir.Word(unit), wall)
+	past := ir.Apply(ir.Subtract, ir.Integer, literal.MicrosOf(wall), literal.MicrosOf(start))
+	return ir.Apply(ir.FromMicros, of, ir.Apply(ir.Subtract, ir.Integer, literal.MicrosOf(c.Args[0]), past))
+}
+
+// AxisOf returns the axis along which a value's buckets lie, or nil if it has none.
+func AxisOf(v *ir.Value) ir.Axis {
+	if unit := v.Time.Bucket(); unit != "" && v.Kind().Dated() {
+		return calendarAxis(unit)
+	}
+	return v.Axis
+}
+
+// CalendarStep numbers the buckets of a value consecutively, or returns nil if they are not the calendar's.
+func CalendarStep(v *ir.Value) ir.Expr {
+	switch unit := v.Time.Bucket(); {
+	case unit == "":
+		return nil
+	case v.Kind().Dated():
+		return calendarAxis(unit).ordinal(v.Expr)
+	case v.Kind() == catalog.Integer:
+		return v.Expr
+	default:
+		first := ir.Apply("try_strptime", ir.Timestamp, v.Expr, ir.Word(bucketPatterns[v.Time.Layout()]))
+		return calendarAxis(unit).ordinal(first)
+	}
+}
+
+// bucketPatterns are the spellings of a date that name its bucket and keep its order, by their layouts.
+var bucketPatterns = map[string]string{"2006": "%Y", "2006-01": "%Y-%m", time.DateOnly: "%Y-%m-%d"}
+
+type countingAxis struct{}
+
+func (countingAxis) Steps(first, bucket ir.Expr) ir.Expr {
+	return ir.Apply(ir.Subtract, ir.Integer, bucket, first)
+}
+
+func (countingAxis) Advance(first, n ir.Expr) ir.Expr { return ir.Apply(ir.Add, ir.Integer, first, n) }
+
+type calendarAxis ir.Unit
+
+func (a calendarAxis) ordinal(bucket ir.Expr) ir.Expr {
+	months := literal.Months(ir.Unit(a))
+	if months == 0 {
+		return ir.FloorDivide(literal.MicrosOf(bucket), ir.Int(literal.Length(ir.Unit(a)).Microseconds()))
+	}
+	years := ir.Apply(ir.Multiply, ir.Integer, ir.Apply(ir.DatePart, ir.Integer, ir.Word("year"), bucket), ir.Int(12))
+	month := ir.Apply(ir.Subtract, ir.Integer, ir.Apply(ir.DatePart, ir.Integer, ir.Word("month"), bucket), ir.Int(1))
+	return ir.FloorDivide(ir.Apply(ir.Add, ir.Integer, years, month), ir.Int(months))
+}
+
+func (a calendarAxis) Steps(first, bucket ir.Expr) ir.Expr {
+	return ir.Apply(ir.Subtract, ir.Integer, a.ordinal(bucket), a.ordinal(first))
+}
+
+func (a calendarAxis) Advance(first, n ir.Expr) ir.Expr {
+	unit := ir.Unit(a)
+	times := func(size int64) ir.Expr { return ir.Apply(ir.Multiply, ir.Integer, n, ir.Int(size)) }
+	switch {
+	case literal.Months(unit) > 0:
+		return ir.Apply(ir.AddMonths, ir.Date, first, times(int64(literal.Months(unit))))
+	case literal.Daily(unit):
+		return ir.Apply(ir.AddDays, ir.Date, first, times(int64(literal.Length(unit)/literal.Day)))
+	}
+	micros := ir.Apply(ir.Add, ir.Integer, literal.MicrosOf(first), times(literal.Length(unit).Microseconds()))
+	return ir.Apply(ir.FromMicros, first.Type(), micros)
+}

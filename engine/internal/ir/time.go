@@ -1,0 +1,87 @@
+package ir
+
+import (
+	"slices"
+	"time"
+)
+
+// Time says how a value follows a date or timestamp, so that a bound on one is a bound on the other.
+type Time struct {
+	Line *Timeline
+	// Moves lead from the line's value to this one. None of them reverses the order of two times.
+	Moves []Move
+}
+
+// Timeline is a date or timestamp that follows no other.
+type Timeline struct {
+	Of *Value
+	// SnapshotAt is the time that it is as of. If it is zero, that is the time of the relation that has it.
+	SnapshotAt time.Time
+	// Pads is set if it is another time, but for the rows that have a constant in its place.
+	Pads *Time
+}
+
+// Move takes a time to the start of its unit, or else shifts it.
+type Move struct {
+	Unit Unit
+	// Shift is a number of units to move by. It applies if Shifts.
+	Shift  int
+	Shifts bool
+	// Layout, in the notation of package time, spells the result as a number or as text.
+	Layout string
+}
+
+// Unit is a unit of the calendar or the clock.
+type Unit string
+
+// The units. A week starts on Monday.
+const (
+	Year    Unit = "year"
+	Quarter Unit = "quarter"
+	Month   Unit = "month"
+	Week    Unit = "week"
+	Day     Unit = "day"
+	Hour    Unit = "hour"
+	Minute  Unit = "minute"
+	Second  Unit = "second"
+)
+
+// after returns the time of a value that is moved, or nil if it can't be followed.
+func (t *Time) after(m Move) *Time {
+	if t.Layout() != "" {
+		return nil
+	}
+	return &Time{Line: t.Line, Moves: append(slices.Clip(t.Moves), m)}
+}
+
+// Unpadded returns how a value follows the time that its line pads, or nil if that pads none.
+func (t *Time) Unpadded() *Time {
+	if pads := t.Line.Pads; pads != nil {
+		return &Time{Line: pads.Line, Moves: slices.Concat(pads.Moves, t.Moves)}
+	}
+	return nil
+}
+
+// On returns how a value follows a timeline, or nil if it does not. t may be nil.
+func (t *Time) On(line *Timeline) *Time {
+	for t != nil && t.Line != line {
+		t = t.Unpadded()
+	}
+	return t
+}
+
+// Bucket returns the unit whose start the value is, or "" if it is none. t may be nil.
+func (t *Time) Bucket() Unit {
+	if t == nil || len(t.Moves) == 0 || t.Moves[len(t.Moves)-1].Shifts {
+		return ""
+	}
+	return t.Moves[len(t.Moves)-1].Unit
+}
+
+// Layout returns how a value that is no longer a date is spelled, or "".
+func (t *Time) Layout() string {
+	if len(t.Moves) == 0 {
+		return ""
+	}
+	return t.Moves[len(t.Moves)-1].Layout
+}

@@ -1,0 +1,36 @@
+// Package optimize rewrites a statement into one that gives the same rows sooner.
+// It does only what DuckDB does not. Each rewrite has a file.
+package optimize
+
+import "github.com/candor/candor/engine/internal/ir"
+
+// Select applies every rewrite.
+func Select(s ir.Select) ir.Select {
+	s.From = ir.Transform(s.From, pushDownKeys)
+	s.Late = lateFetch(s.From)
+	return s
+}
+
+// Collective returns the columns of some rows that depend on other rows, through an aggregate or a window.
+func Collective(node ir.Node) map[*ir.Column]bool {
+	switch n := node.(type) {
+	case *ir.Project:
+		columns := Collective(n.Input)
+		for _, add := range n.Adds {
+			if !ir.RowByRow(add.Expr) || ir.Uses(add.Expr, columns) {
+				columns[add.Column] = true
+			}
+		}
+		return columns
+	case *ir.Join:
+		columns := Collective(n.Left)
+		if a, ok := n.Right.(*ir.Aggregate); ok {
+			for _, m := range a.Measures {
+				columns[m.Column] = true
+			}
+		}
+		return columns
+	default:
+		return map[*ir.Column]bool{}
+	}
+}

@@ -1,0 +1,29 @@
+package plan
+
+import (
+	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/engine/internal/bind"
+	"github.com/candor/candor/engine/internal/ir"
+)
+
+// Scoped is an entity's rows in the caller's scope, for those who measure them.
+type Scoped struct {
+	bind.Input
+	// Rows yields every visible field, Count their number, and Span the ends of the entity's timeField.
+	Rows, Count, Span ir.Select
+}
+
+// Scope plans the reading of a whole entity.
+func Scope(ctx bind.Context, e *catalog.Entity) (*Scoped, error) {
+	r, in, err := bind.Whole(ctx, e)
+	if err != nil {
+		return nil, err
+	}
+	s := &Scoped{Input: in, Rows: ir.Select{From: r.Node, Values: ir.Exprs(r.Fields)}, Count: ir.Summary(r.Node, ir.CountOf(nil))}
+	for i, f := range e.Fields {
+		if f == e.TimeField {
+			s.Span = r.Fields[i].Ends()
+		}
+	}
+	return s, nil
+}
