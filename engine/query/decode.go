@@ -16,8 +16,8 @@ import (
 
 // Decode reads a request from JSON. An unknown or repeated key is an error, since
 // ignoring it would answer a different question. What clients send in good faith is
-// accepted: a blank for an absent argument, and an object, list, number or
-// boolean inside a string.
+// accepted: a blank for an absent argument; an object, list, number or boolean
+// inside a string; and a formula alone for the object that would hold it.
 func Decode[R any](text []byte) (R, error) {
 	var request R
 	if len(text) > MaxBytes {
@@ -59,16 +59,21 @@ func decode(node jsontree.Node, into reflect.Value, path string) error {
 	if node.Blank() {
 		return nil
 	}
-	if text := strings.TrimSpace(node.Text); node.Form == jsontree.String && into.Kind() != reflect.String && strings.IndexAny(text, "[{") == 0 {
-		inner, err := parse([]byte(text), path)
+	if node.Form == jsontree.String && holdsJSON(node.Text, into.Type()) {
+		inner, err := parse([]byte(strings.TrimSpace(node.Text)), path)
 		if err != nil {
 			return err
 		}
 		return decode(inner, into, path)
 	}
 	switch into.Kind() {
+	case reflect.Pointer:
+		into.Set(reflect.New(into.Type().Elem()))
+		return decode(node, into.Elem(), path)
 	case reflect.Struct:
 		return decodeObject(node, into, path)
+	case reflect.Map:
+		return decodeMap(node, into, path)
 	case reflect.Slice:
 		return decodeList(node, into, path)
 	case reflect.Int:
@@ -92,7 +97,8 @@ func decode(node jsontree.Node, into reflect.Value, path string) error {
 }
 
 func decodeList(node jsontree.Node, into reflect.Value, path string) error {
-	if node.Form == jsontree.Object && into.Type() == reflect.TypeFor[[]Filter]() { // one filter can mean only one thing
+	oneFilter := node.Form == jsontree.Object && into.Type() == reflect.TypeFor[[]Filter]()
+	if oneFilter || node.Form == jsontree.String && takesFormula(into.Type()) { // alone, it can mean only one thing
 		node = jsontree.Node{Form: jsontree.List, Children: []jsontree.Node{node}}
 	}
 	if node.Form != jsontree.List {
@@ -112,6 +118,10 @@ func decodeList(node jsontree.Node, into reflect.Value, path string) error {
 }
 
 func decodeObject(node jsontree.Node, into reflect.Value, path string) error {
+	if node.Form == jsontree.String && takesFormula(into.Type()) {
+		into.FieldByName("Formula").SetString(node.Text)
+		return nil
+	}
 	var keys []string
 	var targets []reflect.Value
 	for _, field := range reflect.VisibleFields(into.Type()) {
@@ -128,14 +138,14 @@ func decodeObject(node jsontree.Node, into reflect.Value, path string) error {
 	}
 	seen := make([]bool, len(keys))
 	for _, child := range node.Children {
-		at := strings.TrimPrefix(path+"."+catalog.Shorten(child.Key, 80), ".")
+		at := memberPath(path, child.Key)
 		i := slices.Index(keys, child.Key)
 		if i < 0 {
 			return catalog.Errorf(catalog.InvalidRequest, "%s is not a key here", catalog.Quote(child.Key)).
 				Fix("use one of the allowed keys").At(at).Suggest(child.Key, keys)
 		}
 		if seen[i] {
-			return catalog.Errorf(catalog.InvalidRequest, "%s is given twice", catalog.Quote(child.Key)).Fix("give it once").At(at)
+			return givenTwice(child.Key, at)
 		}
 		seen[i] = true
 		if err := decode(child, targets[i], at); err != nil {
@@ -143,6 +153,36 @@ func decodeObject(node jsontree.Node, into reflect.Value, path string) error {
 		}
 	}
 	return nil
+}
+
+// decodeMap reads an object whose keys are the caller's own.
+func decodeMap(node jsontree.Node, into reflect.Value, path string) error {
+	if node.Form != jsontree.Object {
+		return mismatch(node, jsontree.Object.String(), path)
+	}
+	if len(node.Children) > MaxItems {
+		return catalog.Errorf(catalog.LimitExceeded, "The object has %d keys", len(node.Children)).Fix("send at most %d", MaxItems).At(path)
+	}
+	into.Set(reflect.MakeMap(into.Type()))
+	for _, child := range node.Children {
+		at, key, value := memberPath(path, child.Key), reflect.ValueOf(child.Key), reflect.New(into.Type().Elem()).Elem()
+		if into.MapIndex(key).IsValid() {
+			return givenTwice(child.Key, at)
+		}
+		if err := decode(child, value, at); err != nil {
+			return err
+		}
+		into.SetMapIndex(key, value)
+	}
+	return nil
+}
+
+func memberPath(path, key string) string {
+	return strings.TrimPrefix(path+"."+catalog.Shorten(key, 80), ".")
+}
+
+func givenTwice(key, path string) error {
+	return catalog.Errorf(catalog.InvalidRequest, "%s is given twice", catalog.Quote(key)).Fix("give it once").At(path)
 }
 
 func mismatch(node jsontree.Node, want, path string) error {
