@@ -31,7 +31,7 @@ var (
 // checkedNotices are those that the naive evaluator works out.
 var checkedNotices = []catalog.NoticeCode{
 	result.EmptyEntity, result.NoMatch, result.ValueNotFound, result.OutsideData, result.PartialPeriod,
-	result.NullsNotCompared, result.UnmatchedRows, result.ComparedAsText,
+	result.NullsNotCompared, result.UnmatchedRows, result.ComparedAsText, result.RepeatedValues, result.NotAdditive,
 }
 
 func TestTheEngineAgreesWithANaiveEvaluator(t *testing.T) {
@@ -95,7 +95,7 @@ func (c *census) add(d disclosure) {
 	c.Lock()
 	defer c.Unlock()
 	for _, code := range checkedNotices {
-		if d.isDue(code) && !slices.Contains(d.unchecked, code) {
+		if d.isDue(code) {
 			c.due[code]++
 		}
 	}
@@ -224,12 +224,6 @@ func (d disclosure) check(page reply) error {
 		return err
 	}
 	notices, coverage := got.noticeFacts(), got.storedCoverage()
-	unchecked := func(fact string) bool {
-		code, _, _ := strings.Cut(fact, " ")
-		return slices.Contains(d.unchecked, catalog.NoticeCode(code))
-	}
-	notices = slices.DeleteFunc(notices, unchecked)
-	d.notices.due = those(d.notices.due, func(facts []string) bool { return !unchecked(facts[0]) })
 	unstated := d.coverage.unstated(coverage)
 	if got.NoticesCount == 0 { // else the list is cut short
 		unstated = append(unstated, d.notices.unstated(notices)...)
@@ -241,7 +235,7 @@ func (d disclosure) check(page reply) error {
 		return fmt.Errorf("the population is %+v, want %+v", got.Population, d.population)
 	case len(unstated) > 0 || len(needless) > 0:
 		return fmt.Errorf("unstated: %q\nneedless: %q", unstated, needless)
-	case got.ResultsFinal != final && !slices.Contains(d.unchecked, result.OutsideData):
+	case got.ResultsFinal != final:
 		return fmt.Errorf("resultsFinal is %t", got.ResultsFinal)
 	}
 	return nil

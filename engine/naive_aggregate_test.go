@@ -83,6 +83,9 @@ func (n *naive) sum(values []any) any {
 func (n *naive) mean(values []any) float64 { return asFloat(n.sum(values)) / float64(len(values)) }
 
 func percentile(values []any, fraction float64) float64 {
+	if slices.ContainsFunc(values, isNaN) {
+		return math.NaN()
+	}
 	sorted := slices.SortedFunc(slices.Values(values), order)
 	at, part := math.Modf(float64(len(sorted)-1) * fraction)
 	below := asFloat(sorted[int(at)])

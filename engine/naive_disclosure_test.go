@@ -12,8 +12,6 @@ import (
 type disclosure struct {
 	population        result.Population
 	coverage, notices expectation
-	// unchecked are the notices that the engine does not follow through this request's definitions.
-	unchecked []catalog.NoticeCode
 }
 
 // expectation is the facts that a response must state, and those that it may.
@@ -72,13 +70,6 @@ func coverageFact(c result.Coverage) string {
 // disclose follows [naive.rows] or [naive.groups], and is given the items that it returned.
 func (n *naive) disclose(items []*record) disclosure {
 	d := disclosure{population: result.Population{EntityRows: int64(len(n.filter.rows)), MatchedRows: int64(len(n.matched))}}
-	d.unchecked = []catalog.NoticeCode{result.RepeatedValues, result.NotAdditive}
-	if len(n.filter.in.defined) > 0 {
-		d.unchecked = append(d.unchecked, result.OutsideData, result.PartialPeriod)
-	}
-	if len(n.filter.in.defined) > 0 || n.having.in != nil {
-		d.unchecked = append(d.unchecked, result.ComparedAsText)
-	}
 	n.coverage(&d.coverage)
 	n.comparedAsText(&d.notices)
 	n.repeatedValues(&d.notices)

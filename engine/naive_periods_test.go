@@ -91,7 +91,7 @@ func (n *naive) coverage(e *expectation) {
 		if !u.in.kindOf(u.node).Dated() {
 			continue
 		}
-		if date := (column{u.in, nameOf(u.node)}); date.stored() {
+		if date := u.in.dateBehind(u.node).date; date.stored() {
 			e.require(fact(date))
 		}
 		for _, c := range u.in.ancestors(u.node) {

@@ -42,8 +42,11 @@ func (g *generator) paging(in []name) query.Paging {
 	return p
 }
 
-func (g *generator) rows() query.Rows {
-	s, in := g.selection()
+func (g *generator) rows() query.Rows { return g.rowsOf(g.selection()) }
+
+func (g *generator) groups() query.Groups { return g.groupsOf(g.selection()) }
+
+func (g *generator) rowsOf(s query.Selection, in []name) query.Rows {
 	req := query.Rows{Selection: s, Paging: g.paging(in)}
 	for _, n := range in {
 		if g.chance(50) || isDefinedName(n.text) || req.Fields == nil {
@@ -53,8 +56,7 @@ func (g *generator) rows() query.Rows {
 	return req
 }
 
-func (g *generator) groups() query.Groups {
-	s, in := g.selection()
+func (g *generator) groupsOf(s query.Selection, in []name) query.Groups {
 	req, out, axes := query.Groups{Selection: s}, []name{}, 0
 	for range oneOf(g, 0, 1, 1, 1, 2, 2) {
 		key, made := g.key(in)
@@ -97,7 +99,7 @@ func (g *generator) key(in []name) (query.Group, name) {
 	return key, made
 }
 
-var shareable = []query.Op{"count", "sum"}
+var shareable = []query.Op{"count", "countDistinct", "sum"}
 
 func (g *generator) groupOp(req query.Groups, out []name, keys int) (query.Derive, name, bool) {
 	if g.chance(25) {

@@ -79,7 +79,7 @@ func (g *generator) filter(in []name, depth int) query.Filter {
 		case field.kind == catalog.Float && spec.Operand != query.ValueList && spec.Name != query.Eq && spec.Name != query.Ne:
 			pool = slices.DeleteFunc(pool, func(text string) bool { return text == "NaN" })
 		case field.kind.Dated():
-			pool = slices.Concat(pool, samples[catalog.Date])
+			pool = slices.Concat(pool, samples[catalog.Date], []string{"2024", "2025", "2025-01", "2025-03"})
 		}
 		return query.Text(oneOf(g, pool...))
 	}
