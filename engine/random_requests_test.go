@@ -74,6 +74,12 @@ func (g *generator) groupsOf(s query.Selection, in []name) query.Groups {
 		m, made := g.measure(in)
 		req.Measures, out = append(req.Measures, m), append(out, made)
 	}
+	if keys == 1 && g.chance(20) { // chance alone seldom adds up distinct counts
+		counted, _ := g.pick(in, nil)
+		m := query.Measure{As: g.newName(), Function: "countDistinct", Field: counted.text}
+		d := query.Derive{As: g.newName(), Op: oneOf[query.Op](g, "runningSum", "shareOfTotal"), Args: []query.Arg{{Name: m.As}}}
+		req.Measures, req.Derive = append(req.Measures, m), append(req.Derive, d)
+	}
 	for range oneOf(g, 0, 1, 2) {
 		if d, made, ok := g.groupOp(req, out, keys); ok {
 			req.Derive, out = append(req.Derive, d), append(out, made)
@@ -106,7 +112,7 @@ func (g *generator) groupOp(req query.Groups, out []name, keys int) (query.Deriv
 		return g.rowOp(out, query.RowOps())
 	}
 	x, ok := g.pick(out[keys:], catalog.Kind.Numeric)
-	d := query.Derive{As: g.newName(), Op: oneOf(g, append(query.GroupOps(), "runningSum")...), Args: []query.Arg{{Name: x.text}}}
+	d := query.Derive{As: g.newName(), Op: oneOf(g, query.GroupOps()...), Args: []query.Arg{{Name: x.text}}}
 	made := name{text: d.As, kind: x.kind}
 	along := g.IntN(max(keys, 1))
 	for i, key := range out[:keys] {
