@@ -53,7 +53,7 @@ func (v Value) AppendJSON(out []byte) []byte {
 			text = strings.TrimSuffix(strings.TrimRight(text, "0"), ".")
 		}
 		digits := strings.TrimLeft(text, "-0.")
-		bare = len(digits)-strings.Count(digits, ".") <= maxSafeDigits
+		bare = len(digits)-strings.Count(digits, ".") <= MaxSafeDigits
 	case Float:
 		bare = text != "NaN" && !strings.HasSuffix(text, "Infinity")
 	default:
@@ -67,8 +67,8 @@ func (v Value) AppendJSON(out []byte) []byte {
 const (
 	// MaxSafeInteger is the largest integer that a double tells from its neighbours.
 	MaxSafeInteger = 1<<53 - 1
-	// maxSafeDigits is the most decimal digits that survive a trip through a double.
-	maxSafeDigits = 15
+	// MaxSafeDigits is the most decimal digits that survive a trip through a double.
+	MaxSafeDigits = 15
 )
 
 // AppendString appends text as a JSON string, leaving <, > and & readable.

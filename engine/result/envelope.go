@@ -134,6 +134,10 @@ const (
 	// NoBranch is a null that the formula itself chose, and NotCounted a row that a window's where left out.
 	NoBranch   Reason = "noBranch"
 	NotCounted Reason = "notCounted"
+	// NotMatched is for a regular expression, Absent for a path into json, and TooLong for text that would grow too much.
+	NotMatched Reason = "noMatch"
+	Absent     Reason = "absent"
+	TooLong    Reason = "tooLong"
 )
 
 // Changes is what a comparison adds to the envelope.

@@ -99,9 +99,9 @@ func (c *Call) refuseType(i int, needs string) ir.Expr {
 func WrongType(user, needs string, v *ir.Value) error {
 	err := catalog.Errorf(catalog.InvalidRequest, "%s needs %s here, but %s is of type %s", user, needs, catalog.Quote(v.Name), v.Kind())
 	if doubts := v.KeptAsText(); len(doubts) > 0 {
-		return err.Fix("it was kept as text, and must be loaded again with %s", doubts[0].Flag)
+		return err.Fix("it was kept as text, and must be loaded again with %s%s", doubts[0].Flag, orConvert(v, needs))
 	}
-	return err.Fix("use another field or operation")
+	return err.Fix("use another field or operation%s", orConvert(v, needs))
 }
 
 func (c *Call) check(i int) {

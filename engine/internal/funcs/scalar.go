@@ -45,10 +45,10 @@ func (c *Call) fails() bool { return c.Fails != "" && !c.certain }
 
 func (c *Call) nullable(inputs []*ir.Value) bool {
 	switch {
-	case c.Nulls == NeverNull:
-		return false
 	case c.fails():
 		return true
+	case c.Nulls == NeverNull:
+		return false
 	case c.Nulls == NullIfAll:
 		return !slices.ContainsFunc(inputs, func(v *ir.Value) bool { return !v.Nullable })
 	}

@@ -87,7 +87,7 @@ const (
 	NullIfAny NullRule = iota
 	// NullIfAll passes over nulls.
 	NullIfAll
-	// NeverNull gives a value whatever the arguments.
+	// NeverNull gives a value whichever arguments are null.
 	NeverNull
 )
 
@@ -133,9 +133,11 @@ var All = sync.OnceValue(func() []*Func {
 	}{
 		{Choices, choices()},
 		{Numbers, slices.Concat(arithmetic(), rounding())},
-		{Texts, slices.Concat(texts(), searches())},
+		{Texts, slices.Concat(texts(), substrings(), growing(), searches(), regexes())},
 		{Times, slices.Concat(calendar(), intervals())},
-		{Aggregates, slices.Concat(aggregates(), statistics())},
+		{Conversions, slices.Concat(conversions(), timeConversions())},
+		{Lists, lists()},
+		{Aggregates, slices.Concat(aggregates(), statistics(), collections())},
 		{Windows, slices.Concat(ranks(), windows())},
 	} {
 		for _, f := range part.entries {

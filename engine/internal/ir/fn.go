@@ -34,6 +34,8 @@ const (
 const (
 	Cast    Fn = "cast"
 	TryCast Fn = "try_cast"
+	// Int32 narrows an argument for a function that takes no wider one.
+	Int32 Fn = "int32"
 )
 
 // Text.
@@ -51,6 +53,10 @@ const (
 	Similarity Fn = "jaro_winkler_similarity"
 	// TrimZeros takes the final zeros off the fraction of text that is a number.
 	TrimZeros Fn = "trim_zeros"
+	// Append joins two texts, and is null if either is.
+	Append Fn = "append"
+	// NumbersIn lists the elements of a json list as floats, with null for each that is no number.
+	NumbersIn Fn = "numbers_in"
 )
 
 // Arithmetic, in the call's type.

@@ -26,7 +26,10 @@ var spellings = map[ir.Fn]string{
 	ir.When:    "(CASE WHEN {0} THEN {1} END)",
 	ir.Cast:    "CAST({0} AS {type})",
 	ir.TryCast: "TRY_CAST({0} AS {type})",
+	ir.Int32:   "CAST({0} AS INTEGER)",
 
+	ir.Append:    "({0} || {1})",
+	ir.NumbersIn: "TRY_CAST(json_extract({0}, '$[*]')::VARCHAR[] AS DOUBLE[])",
 	ir.Wildcard:  "({0} LIKE {1})",
 	ir.TrimZeros: `regexp_replace({0}, '^(-?\d+)(?:(\.\d*[1-9])0*|\.0+)$', '\1\2')`,
 
