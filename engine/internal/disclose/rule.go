@@ -19,7 +19,7 @@ import (
 
 // rule finds one kind of notice.
 type rule struct {
-	// rank orders the notices of an answer.
+	// rank orders the notices of an answer, least first. What most changes its meaning comes first.
 	rank int
 	// incomplete means that the data is incomplete for the question, so that the results are not final.
 	incomplete bool
@@ -28,7 +28,7 @@ type rule struct {
 	apply       func(subject) []step
 }
 
-// rules is filled as the package starts, so that a new rule needs no file but its own.
+// rules is filled as the package starts, so that no list names them all.
 var rules []rule
 
 func register(r rule) {
