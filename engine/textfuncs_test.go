@@ -1,6 +1,10 @@
 package engine
 
-import "testing"
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
 
 func TestTextConversionAndJSONFunctions(t *testing.T) {
 	newFixture(t).parquet("words", `SELECT * FROM (VALUES
@@ -24,4 +28,18 @@ func TestTextConversionAndJSONFunctions(t *testing.T) {
 		'["a",5.0,1e-7,null,[2],"9007199254740993"]', '[]', '"a"', NULL])::JSON AS j`).
 		csv("orders", ordersCSV, "limited", "name\nAda\n").config("entities: {limited: {operators: [in]}}").
 		runGolden("text.txt")
+}
+
+func TestTextThatTriplesAtEachStepStopsGrowing(t *testing.T) {
+	f := newFixture(t).csv("words", "x0\n\"a\"\"b\"\n")
+	for _, step := range []string{"x# || x# || x#", "replace(x#, 'a', 'aaa')", "toText(split(x#, ''))", `regexReplace(x#, '.', '\\0\\0\\0')`} {
+		var computed []string
+		for i := range 45 {
+			computed = append(computed, fmt.Sprintf(`{"as":"x%d","formula":"%s"}`, i+1, strings.ReplaceAll(step, "#", fmt.Sprint(i))))
+		}
+		r := f.ask("query", `{"entity":"words","fields":["x45"],"compute":[`+strings.Join(computed, ",")+`]}`)
+		if !strings.HasPrefix(r.items(), `{"x45":null,"_nullBecause"`) {
+			t.Errorf("%s: got %.200s", step, r.items())
+		}
+	}
 }
