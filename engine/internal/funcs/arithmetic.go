@@ -10,29 +10,31 @@ import (
 	"github.com/candor/candor/engine/result"
 )
 
+// term is what is added or subtracted.
+var term = &Takes{Needs: "a number", Accepts: func(k catalog.Kind) bool { return k.Numeric() || k == catalog.Date }, Like: ir.Integer}
+
 func arithmetic() []Func {
-	term := &Takes{Needs: "a number", Accepts: func(k catalog.Kind) bool { return k.Numeric() || k == catalog.Date }, Like: ir.Integer}
-	terms, numbers := []Param{param("x", term), param("y", term)}, []Param{param("x", number), param("y", number)}
+	terms, pair := []Param{param("x", term), param("y", term)}, []Param{param("x", number), param("y", number)}
 	return []Func{{
 		Name: "add", Params: terms, Repeats: RepeatsLast,
-		Doc: "x + y; a date plus an integer moves by days", Example: "price + 0.1", Gives: "5.1 8.1 3.1 6.1",
-		Build: func(c *Call) ir.Expr { return c.chain(ir.Add) },
+		Doc: "x + y; a date plus an integer moves by days, as dateAdd does", Example: "price + 0.1", Gives: "5.1 8.1 3.1 6.1",
+		Fails: result.OutOfDomain, Build: func(c *Call) ir.Expr { return c.chain(ir.Add) },
 	}, {
 		Name: "subtract", Params: terms,
-		Doc: "x - y; a date minus a date is days", Example: "day - '2025-01-01'", Gives: "9 40 50 63",
-		Build: func(c *Call) ir.Expr { return c.chain(ir.Subtract) },
+		Doc: "x - y; a date minus an integer moves by days, and a date minus a date is days", Example: "day - '2025-01-01'", Gives: "9 40 50 63",
+		Fails: result.OutOfDomain, Build: func(c *Call) ir.Expr { return c.chain(ir.Subtract) },
 	}, {
-		Name: "multiply", Params: numbers, Repeats: RepeatsLast,
+		Name: "multiply", Params: pair, Repeats: RepeatsLast,
 		Doc: "x * y", Example: "price * qty", Gives: "10 8 12 null",
 		Meaning: ir.Scales, Build: func(c *Call) ir.Expr { return c.chain(ir.Multiply) },
 	}, {
-		Name: "divide", Params: numbers, Returns: catalog.Float,
+		Name: "divide", Params: pair, Returns: catalog.Float,
 		Doc: "x / y, true division; by zero, null", Example: "qty / 2", Gives: "1 0.5 2 null",
 		Meaning: ir.Scales, Fails: result.DivisionByZero,
 		Build: func(c *Call) ir.Expr { return quotient(c.Args[0], c.Args[1]) },
 	}, {
-		Name: "mod", Params: numbers,
-		Doc: "x % y, with the sign of x; by zero, null", Example: "price % 2", Gives: "1 0 1 0",
+		Name: "mod", Params: pair,
+		Doc: "x % y, with the sign of x; by zero, null; else NaN if x is infinite", Example: "price % 2", Gives: "1 0 1 0",
 		Fails: result.DivisionByZero, Build: remainder,
 	}, {
 		Name: "negate", Params: []Param{param("x", number)},
@@ -53,6 +55,7 @@ func (c *Call) chain(fn ir.Fn) ir.Expr {
 	if slices.ContainsFunc(c.Values, func(v *ir.Value) bool { return v.Kind() == catalog.Date }) {
 		return c.onDates(fn)
 	}
+	c.certain = true
 	value := c.Args[0]
 	for i, next := range c.Args[1:] {
 		if fn == ir.Multiply && value.Type().Scale+next.Type().Scale > catalog.MaxDigits {
@@ -82,7 +85,11 @@ func remainder(c *Call) ir.Expr {
 	of := CommonType(c.Args...)
 	x, y := ir.Convert(c.Args[0], of), ir.Convert(c.Args[1], of)
 	nonZero := ir.Test(ir.Not, ir.Test(ir.Equal, y, ir.Int(0)))
-	return ir.Bounded(ir.Choose(nonZero, ir.Apply(ir.Remainder, of, x, y)), mostDigits(c.Args))
+	rest := ir.Apply(ir.Remainder, of, x, y)
+	if of == ir.Float {
+		rest = unsignedZero(rest)
+	}
+	return ir.Bounded(ir.Choose(nonZero, rest), mostDigits(c.Args))
 }
 
 // combine adds, subtracts or multiplies: exactly, unless one side is a float.

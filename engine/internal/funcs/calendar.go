@@ -24,13 +24,13 @@ func calendar() []Func {
 	return []Func{
 		{
 			Name: "year", Params: []Param{param("t", dated)}, Returns: catalog.Integer,
-			Doc: "the year, as a number", Example: "year(day)", Gives: "2025 2025 2025 2025",
+			Doc: "the year, as a number", Example: "year(day)", Gives: "2025",
 			Build: func(c *Call) ir.Expr {
 				c.move, c.axis = &ir.Move{Unit: ir.Year, Layout: "2006"}, countingAxis{}
 				return ir.Bounded(c.datePart("year"), 7)
 			},
 		},
-		part("quarter", dated, "quarter", "1 to 4", "quarter(day)", "1 1 1 1"),
+		part("quarter", dated, "quarter", "1 to 4", "quarter(day)", "1"),
 		part("month", dated, "month", "1 to 12", "month(day)", "1 2 2 3", "monthOfYear"),
 		part("week", dated, "week", "the ISO week, 1 to 53", "week(day)", "2 7 8 10"),
 		part("day", dated, "day", "the day of the month", "day(day)", "10 10 20 5", "dayOfMonth"),
@@ -38,6 +38,7 @@ func calendar() []Func {
 		part("dayOfYear", dated, "doy", "1 to 366", "dayOfYear(day)", "10 41 51 64"),
 		part("hour", timed, "hour", "0 to 23", "hour('2025-03-02T17:45:00')", "17", "hourOfDay"),
 		part("minute", timed, "minute", "0 to 59", "minute('2025-03-02T17:45:00')", "45"),
+		part("second", timed, "second", "0 to 59, without the fraction", "second('2025-03-02T17:45:30.9')", "30"),
 		{
 			Name: "startOf", Params: []Param{param("t", dated), param("grain", grains)},
 			Doc:     "the bucket that holds t: its first date, or for an hour or a minute its first moment",
@@ -96,13 +97,16 @@ func CalendarStep(v *ir.Value) ir.Expr {
 	case v.Kind() == catalog.Integer:
 		return v.Expr
 	default:
-		first := ir.Apply("try_strptime", ir.Timestamp, v.Expr, ir.Word(bucketPatterns[v.Time.Layout()]))
+		first := ir.Apply("try_strptime", ir.Timestamp, v.Expr, ir.Word(bucketPatterns[v.Time.Layout()].pattern))
 		return calendarAxis(unit).ordinal(first)
 	}
 }
 
 // bucketPatterns are the spellings of a date that name its bucket and keep its order, by their layouts.
-var bucketPatterns = map[string]string{"2006": "%Y", "2006-01": "%Y-%m", time.DateOnly: "%Y-%m-%d"}
+var bucketPatterns = map[string]struct {
+	pattern string
+	unit    ir.Unit
+}{"2006": {"%Y", ir.Year}, "2006-01": {"%Y-%m", ir.Month}, time.DateOnly: {"%Y-%m-%d", ir.Day}}
 
 type countingAxis struct{}
 
@@ -128,15 +132,4 @@ func (a calendarAxis) Steps(first, bucket ir.Expr) ir.Expr {
 	return ir.Apply(ir.Subtract, ir.Integer, a.ordinal(bucket), a.ordinal(first))
 }
 
-func (a calendarAxis) Advance(first, n ir.Expr) ir.Expr {
-	unit := ir.Unit(a)
-	times := func(size int64) ir.Expr { return ir.Apply(ir.Multiply, ir.Integer, n, ir.Int(size)) }
-	switch {
-	case literal.Months(unit) > 0:
-		return ir.Apply(ir.AddMonths, ir.Date, first, times(int64(literal.Months(unit))))
-	case literal.Daily(unit):
-		return ir.Apply(ir.AddDays, ir.Date, first, times(int64(literal.Length(unit)/literal.Day)))
-	}
-	micros := ir.Apply(ir.Add, ir.Integer, literal.MicrosOf(first), times(literal.Length(unit).Microseconds()))
-	return ir.Apply(ir.FromMicros, first.Type(), micros)
-}
+func (a calendarAxis) Advance(first, n ir.Expr) ir.Expr { return shiftWall(first, n, ir.Unit(a)) }

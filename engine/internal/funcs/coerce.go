@@ -1,6 +1,7 @@
 package funcs
 
 import (
+	"regexp"
 	"slices"
 
 	"github.com/candor/candor/catalog"
@@ -17,6 +18,9 @@ func Yields(v *ir.Value) bool {
 	return false
 }
 
+// dateLike matches text that is meant as a date, and is no number.
+var dateLike = regexp.MustCompile(`^\s*\d+[-/]\d`)
+
 // coerceConstant rereads an argument that yields as what its parameter takes.
 func (c *Call) coerceConstant(i int) {
 	takes := c.takes(i)
@@ -26,6 +30,8 @@ func (c *Call) coerceConstant(i int) {
 	case takes.Alike:
 		c.reread(i, c.firstAlike())
 	case takes.Accepts(catalog.String):
+	case takes == term && dateLike.MatchString(c.constant(i)):
+		c.reread(i, ir.Date)
 	case takes.Like.Kind.Dated() && !null:
 		c.reread(i, c.momentType())
 	default:

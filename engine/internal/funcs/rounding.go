@@ -13,11 +13,37 @@ func rounding() []Func {
 		Doc: "x to that many decimal places; halves go away from zero", Example: "round(price / 3, 2)", Gives: "1.67 2.67 1 2",
 		Build: func(c *Call) ir.Expr { return round(c.Args[0], c.whole(1)) },
 	}, {
+		Name: "floor", Params: []Param{param("x", number)},
+		Doc: "the greatest whole number at or below x: an integer, unless x is a float", Example: "floor(price * -0.5)", Gives: "-3 -4 -2 -3",
+		Build: toWhole(ir.Floor),
+	}, {
+		Name: "ceil", Aliases: []string{"ceiling"}, Params: []Param{param("x", number)},
+		Doc: "the least whole number at or above x: an integer, unless x is a float", Example: "ceil(price * 0.5)", Gives: "3 4 2 3",
+		Build: toWhole("ceil"),
+	}, {
 		Name: "bin", Params: []Param{param("x", number), param("width", constantNumber("2", "0.5", "10"))},
 		Doc: "the lower edge of the bin of that width that holds x", Example: "bin(price, 5)", Gives: "5 5 0 5",
 		Build: evenBins,
 	}}
 }
+
+// toWhole builds floor or ceil.
+func toWhole(fn ir.Fn) func(*Call) ir.Expr {
+	return func(c *Call) ir.Expr {
+		x := c.Args[0]
+		switch x.Type().Kind {
+		case catalog.Integer:
+			return x
+		case catalog.Float:
+			return unsignedZero(onFloats(fn, x))
+		}
+		digits := ir.Digits(x) + 1
+		return ir.Bounded(ir.Apply(ir.Cast, ir.ExactType(catalog.Integer, digits, 0), ir.Apply(fn, ir.WideInteger, x)), digits)
+	}
+}
+
+// unsignedZero turns a float's -0 into 0.
+func unsignedZero(x ir.Expr) ir.Expr { return onFloats(ir.Add, x, ir.Int(0)) }
 
 func round(x ir.Expr, places int) ir.Expr {
 	of := x.Type()
@@ -47,8 +73,8 @@ func roundFloat(x ir.Expr, places int) ir.Expr {
 	}
 	below, half := plus(ir.Int(0)), plus(floatConstant("0.5"))
 	rounded := ir.Choose(ir.AllOf(ir.Test(ir.AtLeast, size, half), ir.Test(ir.Greater, size, below)), plus(ir.Int(1)), below)
-	// Adding 0 turns -0 into 0. From 2^52 units on, and for NaN, there is no fraction to round.
-	signed := ir.Apply(ir.Add, ir.Float, ir.Apply(ir.Multiply, ir.Float, ir.Apply("sign", ir.Float, x), rounded), ir.Int(0))
+	signed := unsignedZero(onFloats(ir.Multiply, onFloats("sign", x), rounded))
+	// From 2^52 units on, and for NaN, there is no fraction to round.
 	return ir.Choose(ir.Test(ir.Less, units, ir.Int(1<<52)), signed, x)
 }
 

@@ -29,7 +29,11 @@ func (c *Call) Apply(reached ir.Expr) (*ir.Value, *ir.Hazard, *Refusal) {
 		hazard = &ir.Hazard{Kind: ir.NotConverted, Label: c.Values[0].Label, Target: string(e.Type().Kind), When: failed}
 		use.Raises = []*ir.Hazard{hazard}
 	}
-	v := ir.Scalar(c.folded(e), use)
+	e = c.folded(e)
+	if _, known := e.(ir.Const); known {
+		c.certain = true
+	}
+	v := ir.Scalar(e, use)
 	if c.axis != nil {
 		v.Axis = c.axis
 	}

@@ -38,9 +38,14 @@ func statistics() []Func {
 			return c.percentile(nearest)
 		},
 	}, {
-		Name: "stddev", Aliases: []string{"stdev", "stddevSamp"}, Params: x, Returns: catalog.Float,
-		Doc: "the standard deviation of a sample", Example: "round(stddev(price), 2)", Gives: "2.08",
-		Weighing: Spread, Fails: result.TooFewValues, Build: spread("stddev_samp", 2),
+		Name: "weightedAvg", Params: []Param{x[0], param("weight", number)}, Returns: catalog.Float,
+		Doc:     "sum(x * weight) / sum(weight), over the rows that have both; null if the weights add up to 0",
+		Example: "round(weightedAvg(price, qty), 2)", Gives: "4.29",
+		Weighing: Central, Fails: result.DivisionByZero, Build: weightedAverage,
+	}, {
+		Name: "mode", Params: []Param{param("x", ordered)},
+		Doc: "the commonest value; of several, the least", Example: "mode(region)", Gives: `"EU"`,
+		Summing: ir.Picks, Weighing: Central, Build: mode,
 	}}
 }
 
@@ -66,22 +71,23 @@ func (c *Call) percentile(fraction float64) ir.Expr {
 	return ir.Choose(c.some(isNaN(x)), nan, value)
 }
 
-// spread builds a statistic that needs some number of rows. It is NaN if any value is not finite, where DuckDB would fail.
-func spread(fn ir.Fn, fewest int) func(*Call) ir.Expr {
-	return func(c *Call) ir.Expr {
-		var args, finite []ir.Expr
-		for _, x := range c.Args {
-			args = append(args, ir.Convert(x, ir.Float))
-			if x.Type() == ir.Float {
-				finite = append(finite, ir.Test(ir.Finite, x))
-			}
-		}
-		value := ir.Aggregated(fn, ir.Float, ir.AllOf(c.counted, ir.AllOf(finite...)), args...)
-		value.AddsFloats = true
-		if finite == nil {
-			return value
-		}
-		enough := ir.Test(ir.AtLeast, c.reduce(ir.Count, ir.Integer, args[0]), ir.Int(fewest))
-		return ir.Choose(ir.AllOf(enough, c.some(ir.Test(ir.Not, ir.AllOf(finite...)))), nan, value)
+// weightedAverage adds exactly, unless the sums could have too many digits.
+func weightedAverage(c *Call) ir.Expr {
+	args := c.Args
+	digits := ir.RowDigits
+	for _, x := range args {
+		digits += mostDigits([]ir.Expr{x}) + x.Type().Scale
 	}
+	if digits > catalog.MaxDigits {
+		args = c.floats()
+	}
+	return quotient(ir.SumOf(combine(ir.Multiply, args[0], args[1]), c.counted), ir.SumOf(args[1], c.counted))
+}
+
+// mode gives DuckDB the values in order, as it settles a tie by which came first.
+func mode(c *Call) ir.Expr {
+	x := c.Args[0]
+	commonest := c.reduce("mode", x.Type(), x)
+	commonest.InOrder = ir.Ascending(x)
+	return c.likeArgument(commonest)
 }

@@ -132,12 +132,12 @@ var All = sync.OnceValue(func() []*Func {
 		entries []Func
 	}{
 		{Choices, choices()},
-		{Numbers, slices.Concat(arithmetic(), rounding())},
+		{Numbers, slices.Concat(arithmetic(), rounding(), numbers())},
 		{Texts, slices.Concat(texts(), substrings(), growing(), searches(), regexes())},
-		{Times, slices.Concat(calendar(), intervals())},
+		{Times, slices.Concat(calendar(), intervals(), dates(), dateTexts())},
 		{Conversions, slices.Concat(conversions(), timeConversions())},
 		{Lists, lists()},
-		{Aggregates, slices.Concat(aggregates(), statistics(), collections())},
+		{Aggregates, slices.Concat(aggregates(), statistics(), spreads(), collections())},
 		{Windows, slices.Concat(ranks(), windows())},
 	} {
 		for _, f := range part.entries {

@@ -25,6 +25,7 @@ const (
 	AtMost  Fn = "at_most"
 	Greater Fn = "greater"
 	AtLeast Fn = "at_least"
+	Between Fn = "between"
 	In      Fn = "in"
 	NotNaN  Fn = "not_nan"
 	Finite  Fn = "isfinite"

@@ -50,8 +50,9 @@ func (c *Clock) Follow(t *ir.Time, at time.Time) time.Time {
 	for _, move := range t.Moves {
 		wall := WallOf(at, zone)
 		switch {
+		case move.Shifts && move.Shift == 0:
 		case move.Shifts && Daily(move.Unit):
-			at = FirstMoment(Shift(wall, move.Unit, move.Shift), zone)
+			at = momentOf(Shift(wall, move.Unit, move.Shift), zone)
 		case move.Shifts:
 			at = Shift(at.UTC(), move.Unit, move.Shift)
 		case Daily(move.Unit):

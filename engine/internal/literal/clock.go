@@ -64,6 +64,16 @@ func FirstMoment(wall time.Time, zone *time.Location) time.Time {
 	return jump.UTC()
 }
 
+// momentOf returns the first instant at which a zone's clocks showed wall. If they
+// skipped it, that is when they would have shown it: 02:30 becomes 03:30.
+func momentOf(wall time.Time, zone *time.Location) time.Time {
+	if moments := momentsAt(wall, zone); len(moments) > 0 {
+		return moments[0]
+	}
+	_, offset := wall.Add(-Day).In(zone).Zone()
+	return wall.Add(-time.Duration(offset) * time.Second)
+}
+
 // WallOf returns what a zone's clocks show at an instant, placed in UTC.
 func WallOf(instant time.Time, zone *time.Location) time.Time {
 	_, offset := instant.In(zone).Zone()
@@ -101,13 +111,19 @@ func (c *Clock) Wall(e ir.Expr) ir.Expr {
 	return InMicros(e)
 }
 
-// Instant returns the timestamptz at which the clocks show a date or timestamp, in microseconds.
+// Instant returns the timestamptz at which the clocks show a date or timestamp, in microseconds, as [momentOf] does.
 func (c *Clock) Instant(wall ir.Expr) ir.Expr {
 	instant := catalog.Type{Kind: catalog.TimestampTZ}
 	if c.Zone == time.UTC {
 		return ir.Convert(InMicros(wall), instant)
 	}
-	return ir.Apply(ir.Instant, instant, InMicros(wall), Text(c.Zone.String()))
+	// Of a time that was shown twice DuckDB takes the second. The offset of the day before leads to the first.
+	wall, zone := InMicros(wall), Text(c.Zone.String())
+	plusDays := func(e ir.Expr, days int64) ir.Expr {
+		return ir.Apply(ir.FromMicros, instant, ir.Apply(ir.Add, ir.Integer, MicrosOf(e), ir.Int(days*Day.Microseconds())))
+	}
+	first := plusDays(ir.Apply(ir.Instant, instant, plusDays(wall, -1), zone), 1)
+	return ir.Choose(ir.Test(ir.Equal, c.Wall(first), wall), first, ir.Apply(ir.Instant, instant, wall, zone))
 }
 
 // DayOf returns the calendar day of a date, timestamp or timestamptz.

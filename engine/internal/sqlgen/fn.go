@@ -8,7 +8,7 @@ import (
 	"github.com/candor/candor/engine/internal/ir"
 )
 
-// spellings holds the SQL of each function that is not simply called by its name: {0} and {1} are its arguments, {*} all of
+// spellings holds the SQL of each function that is not simply called by its name: {0} to {2} are its arguments, {*} all of
 // them, and {type} its type. Each is atomic, so precedence never matters.
 var spellings = map[ir.Fn]string{
 	ir.Not:     "(NOT {0})",
@@ -21,6 +21,7 @@ var spellings = map[ir.Fn]string{
 	ir.AtMost:  "({0} <= {1})",
 	ir.Greater: "({0} > {1})",
 	ir.AtLeast: "({0} >= {1})",
+	ir.Between: "({0} BETWEEN {1} AND {2})",
 	ir.In:      "({0} IN {1})",
 	ir.NotNaN:  "(NOT isnan({0}))",
 	ir.When:    "(CASE WHEN {0} THEN {1} END)",
@@ -48,7 +49,7 @@ var spellings = map[ir.Fn]string{
 	ir.Truncate:    "CAST(date_trunc({*}) AS {type})",
 	ir.DaysBetween: "CAST({1} - {0} AS BIGINT)",
 	ir.AddDays:     "({0} + CAST({1} AS INTEGER))",
-	ir.AddMonths:   "CAST({0} + to_months(CAST({1} AS INTEGER)) AS DATE)",
+	ir.AddMonths:   "CAST({0} + to_months(CAST({1} AS INTEGER)) AS {type})",
 
 	ir.CountRows:     "count(*)",
 	ir.CountDistinct: "count(DISTINCT {0})",
@@ -78,7 +79,8 @@ func apply(fn ir.Fn, of catalog.Type, args []string) string {
 		if !special {
 			return string(fn) + "(" + strings.Join(args, ", ") + ")"
 		}
-		padded := slices.Concat(args, []string{"", ""})
-		return strings.NewReplacer("{0}", padded[0], "{1}", padded[1], "{*}", strings.Join(args, ", "), "{type}", Type(of)).Replace(spelling)
+		padded := slices.Concat(args, []string{"", "", ""})
+		return strings.NewReplacer("{0}", padded[0], "{1}", padded[1], "{2}", padded[2], "{*}", strings.Join(args, ", "), "{type}", Type(of)).
+			Replace(spelling)
 	}
 }
