@@ -34,6 +34,8 @@ func function(n *formula.Call) (*funcs.Func, error) {
 	switch {
 	case f == nil:
 		return nil, n.Blame(funcs.Unknown(n.Name))
+	case f.Habit(n) != nil:
+		return nil, n.Blame(f.Habit(n))
 	case !f.Accepts(len(n.Args)):
 		err = catalog.Errorf(catalog.InvalidRequest, "%s does not take %d arguments", f.Name, len(n.Args))
 	case f.Scalar() && (n.Where != nil || n.Per != nil || n.By != nil):
@@ -95,7 +97,7 @@ func (e env) prepare(f *funcs.Func, n *formula.Call) (*funcs.Call, error) {
 			undecided = e.frame.compact("undecided", ir.AllOf(undecided, ir.Unless(args[i].Expr)))
 		}
 	}
-	known := funcs.Env{Clock: e.clock, SnapshotAt: e.query.From.SnapshotAt, Now: e.now}
+	known := funcs.Env{Clock: e.clock, SnapshotAt: e.query.From.SnapshotAt, Now: e.now, InFormula: n.Position > 0}
 	c, refusal := f.Prepare(known, cmp.Or(string(n.Op), f.Name), args)
 	if refusal != nil {
 		return nil, blameArgument(n, refusal)

@@ -19,6 +19,8 @@ type Env struct {
 	// SnapshotAt is the time of the data, and Now gives the time of the request.
 	SnapshotAt time.Time
 	Now        func() time.Time
+	// InFormula means that the call was written as text, and not in a structured form.
+	InFormula bool
 }
 
 // Call is a function and its arguments, while it is being built.
@@ -88,20 +90,6 @@ func (c *Call) refuse(i int, err error) ir.Expr {
 		c.refusal = &Refusal{Argument: i, Cause: err}
 	}
 	return nil
-}
-
-// refuseType refuses an argument for its type.
-func (c *Call) refuseType(i int, needs string) ir.Expr {
-	return c.refuse(i, WrongType(c.Spelling, needs, c.Values[i]))
-}
-
-// WrongType is the error for a value that is not what something needs.
-func WrongType(user, needs string, v *ir.Value) error {
-	err := catalog.Errorf(catalog.InvalidRequest, "%s needs %s here, but %s is of type %s", user, needs, catalog.Quote(v.Name), v.Kind())
-	if doubts := v.KeptAsText(); len(doubts) > 0 {
-		return err.Fix("it was kept as text, and must be loaded again with %s%s", doubts[0].Flag, orConvert(v, needs))
-	}
-	return err.Fix("use another field or operation%s", orConvert(v, needs))
 }
 
 func (c *Call) check(i int) {
