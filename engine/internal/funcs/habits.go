@@ -27,18 +27,18 @@ func (f *Func) respell(args []formula.Node) string {
 	case f.Name == "dateDiff":
 		return respellDateDiff(args)
 	case f.Name == "dateAdd" && count == 3 && unitFirst(args):
-		return spell("dateAdd(_, _, "+unitIn(args[0])+")", args[2], args[1])
+		return filled("dateAdd(_, _, "+unitIn(args[0])+")", args[2], args[1])
 	case f.Name == "dateAdd" && count == 3 && bareUnitLast(args):
-		return spell("dateAdd(_, _, "+unitIn(args[2])+")", args[0], args[1])
+		return filled("dateAdd(_, _, "+unitIn(args[2])+")", args[0], args[1])
 	case f.Name == "startOf" && count == 2 && unitFirst(args):
-		return spell("startOf(_, "+unitIn(args[0])+")", args[1])
+		return filled("startOf(_, "+unitIn(args[0])+")", args[1])
 	case f.Name == "startOf" && count == 2 && bareUnitLast(args):
-		return spell("startOf(_, "+unitIn(args[1])+")", args[0])
+		return filled("startOf(_, "+unitIn(args[1])+")", args[0])
 	case (f.Name == "formatDate" || f.Name == "parseDate") && count == 2 && isPattern(args[0]) && !isPattern(args[1]),
 		f.Name == "percentile" && count == 2 && isConstant(args[0]) && !isConstant(args[1]):
-		return spell(f.Name+"(_, _)", args[1], args[0])
+		return filled(f.Name+"(_, _)", args[1], args[0])
 	case (f.Name == "previous" || f.Name == "next") && count == 3:
-		return spell("coalesce("+f.Name+"(_, _ by …), _)", args...) + ", which also replaces a neighbour's null"
+		return filled("coalesce("+f.Name+"(_, _ by …), _)", args...) + ", which also replaces a neighbour's null"
 	case f.Name == "min" && count > 1:
 		return "least(a, b) for the least of a row's values"
 	case f.Name == "max" && count > 1:
@@ -46,7 +46,7 @@ func (f *Func) respell(args []formula.Node) string {
 	case f.Name == "sum" && count > 1:
 		return "a + b to add a row's values, with coalesce(a, 0) for one that may be null"
 	case f.Name == "floor" && count == 2:
-		return spell("bin(_, _)", args...) + " to go down to a multiple"
+		return filled("bin(_, _)", args...) + " to go down to a multiple"
 	}
 	return ""
 }
@@ -57,11 +57,11 @@ func respellDateDiff(args []formula.Node) string {
 	const boundaries = "; it counts whole units, so to count the boundaries crossed, put each time in startOf"
 	switch {
 	case len(args) == 2:
-		return spell("daysBetween(_, _) for the days from _ to _", args[1], args[0], args[1], args[0])
+		return filled("daysBetween(_, _) for the days from _ to _", args[1], args[0], args[1], args[0])
 	case len(args) == 3 && unitFirst(args):
-		return spell("dateDiff(_, _, "+unitIn(args[0])+")", args[1], args[2]) + boundaries
+		return filled("dateDiff(_, _, "+unitIn(args[0])+")", args[1], args[2]) + boundaries
 	case len(args) == 3 && bareUnitLast(args):
-		return spell("dateDiff(_, _, "+unitIn(args[2])+") for the time from _ to _", args[1], args[0], args[1], args[0]) + boundaries
+		return filled("dateDiff(_, _, "+unitIn(args[2])+") for the time from _ to _", args[1], args[0], args[1], args[0]) + boundaries
 	}
 	return ""
 }
@@ -79,8 +79,8 @@ func bareUnitLast(args []formula.Node) bool {
 	return unitIn(last) != "" && !isText(last)
 }
 
-// spell puts a node in the place of each underscore.
-func spell(template string, nodes ...formula.Node) string {
+// filled puts a node in the place of each underscore.
+func filled(template string, nodes ...formula.Node) string {
 	const longest = 60
 	pieces := strings.Split(template, "_")
 	for i, node := range nodes {

@@ -15,7 +15,7 @@ func intervals() []Func {
 	return []Func{{
 		Name: "dateAdd", Params: []Param{param("t", dated), param("n", integer), unit},
 		Doc: "t moved by n units: days and larger ones on the wall clock, smaller ones in elapsed time; a day that the new month lacks " +
-			"becomes its last; a date moved by less than days is a timestamp; null outside the years 1 to 9999",
+			"becomes its last; a date moved by less than days is a timestamp; null if t or the result is outside the years 1 to 9999",
 		Example: "dateAdd(day, qty, 'month')", Gives: `"2025-03-10" "2025-03-10" "2025-06-20" null`,
 		Fails: result.OutOfDomain, Build: func(c *Call) ir.Expr { return c.shift(c.Args[0], c.Args[1], ir.Unit(c.word(2))) },
 	}, {

@@ -46,6 +46,9 @@ func (c *Call) onDates(fn ir.Fn) ir.Expr {
 func (c *Call) shift(t, n ir.Expr, unit ir.Unit) ir.Expr {
 	n = c.steps(n, unit)
 	of := t.Type()
+	if !of.Nanos { // a Parquet file can hold a year so far off that moving it would overflow
+		t = withinYears(t)
+	}
 	if of == ir.Date && literal.Daily(unit) {
 		return withinYears(shiftWall(t, n, unit))
 	}

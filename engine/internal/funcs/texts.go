@@ -37,7 +37,7 @@ func texts() []Func {
 	}, {
 		Name: "length", Aliases: []string{"len", "charLength"}, Params: []Param{param("t", measurable)}, Returns: catalog.Integer,
 		Doc:     "the number of characters (code points); of json, the number of a list's elements or an object's members, else null",
-		Example: "length(region)", Gives: "2 2 2 2",
+		Example: "length(region)", Gives: "2",
 		Fails: result.OutOfDomain, Build: length,
 	}, {
 		Name: "reverse", Params: []Param{t}, Returns: catalog.String,
