@@ -16,6 +16,9 @@ import (
 
 var update = flag.Bool("update", false, "rewrite golden files")
 
+// Updating reports whether go test was given -update.
+func Updating() bool { return *update }
+
 // Run checks every case of a file against what answer gives for it.
 func Run(t *testing.T, path string, answer func(command, arguments string) string) {
 	t.Helper()
