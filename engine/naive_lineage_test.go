@@ -49,6 +49,12 @@ func (c column) steps() []string {
 	return c.in.defined[c.name].via
 }
 
+// reworksOnePath reports whether a column is computed from one field of a partner, and nothing else.
+func (c column) reworksOnePath() bool {
+	inputs := slices.Compact(c.in.inputs(nameNode(c.name)))
+	return !c.stored() && len(inputs) == 1 && inputs[0].stored() && len(inputs[0].steps()) > 0
+}
+
 // inScope lists a column's values: a stored one's in its own entity, whether or not a path leads to them.
 func (n *naive) inScope(c column) (values []any) {
 	rows, field := c.in.rows, c.name

@@ -36,8 +36,15 @@ func (n *naive) valueNotFound(e *expectation) {
 			}
 			field := column{t.in, nameOf(c.Left)}
 			for _, right := range c.Right {
-				if text, constant := textOf(right); constant && !slices.Contains(n.inScope(field), any(text)) {
-					e.require(factOf(result.Notice{Code: result.ValueNotFound, Field: field.String(), Value: &text}))
+				text, constant := textOf(right)
+				if !constant || slices.Contains(n.inScope(field), any(text)) {
+					continue
+				}
+				fact := factOf(result.Notice{Code: result.ValueNotFound, Field: field.String(), Value: &text})
+				if field.reworksOnePath() {
+					e.allow(fact) // it may occur in a row to which no path leads
+				} else {
+					e.require(fact)
 				}
 			}
 		}

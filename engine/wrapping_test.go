@@ -53,6 +53,8 @@ type wrapping struct {
 	tool, bare, wrapped string
 	// name is the value's own.
 	name string
+	// hidesKey means that the engine can't know that the wrapper keeps different values different.
+	hidesKey bool
 }
 
 // The wrapper's name, and that of the step before it in a chain of two.
@@ -60,6 +62,9 @@ const (
 	wrapperName = "xWrapped"
 	halfwayName = "xHalfway"
 )
+
+// wrappedPageSize keeps a page within the byte budget, of which a wrapper takes some.
+const wrappedPageSize = 40
 
 // wrapping wraps any value that a random request uses or, if filtered, one that its filter tests.
 func (g *generator) wrapping(forRows, filtered bool) wrapping {
@@ -71,9 +76,11 @@ func (g *generator) wrapping(forRows, filtered bool) wrapping {
 		selection, in := g.selection()
 		if forRows {
 			req := new(g.rowsOf(selection, in))
+			req.PageSize = wrappedPageSize
 			w.tool, request, s, uses = "query", req, &req.Selection, usesInRows(req)
 		} else {
 			req := new(g.groupsOf(selection, in))
+			req.PageSize = wrappedPageSize
 			w.tool, request, s, uses = "aggregate", req, &req.Selection, usesInGroups(req)
 		}
 		candidates := uses
@@ -91,7 +98,9 @@ func (g *generator) wrapping(forRows, filtered bool) wrapping {
 		}
 		after := slices.IndexFunc(s.Compute, func(c query.Compute) bool { return c.As == w.name })
 		kind := those(in, func(n name) bool { return n.text == w.name })[0].kind
-		s.Compute = slices.Insert(s.Compute, after+1, g.wrappers(w.name, kind)...)
+		wrappers := g.wrappers(w.name, kind)
+		s.Compute = slices.Insert(s.Compute, after+1, wrappers...)
+		w.hidesKey = slices.ContainsFunc(wrappers, func(c query.Compute) bool { return c.Op == "left" })
 		w.wrapped = encoded(request)
 		return w
 	}
@@ -191,6 +200,11 @@ func given(uses []*string) []*string {
 // answersAlike fails the test on any difference, and returns the bare request's refusal, if any.
 func (f *fixture) answersAlike(w wrapping) *catalog.Error {
 	bare, wrapped := f.gist(w, w.bare), f.gist(w, w.wrapped)
+	if w.hidesKey {
+		wrapped.said.notices = slices.DeleteFunc(wrapped.said.notices, func(fact string) bool {
+			return silencedByKeys(fact) && !slices.Contains(bare.said.notices, fact)
+		})
+	}
 	if !reflect.DeepEqual(bare.said, wrapped.said) {
 		f.t.Errorf("%s\nsaid %+v\n%s\nsaid %+v", w.bare, bare.said, w.wrapped, wrapped.said)
 		return bare.failure
@@ -205,6 +219,10 @@ func (f *fixture) answersAlike(w wrapping) *catalog.Error {
 		}
 	}
 	return bare.failure
+}
+
+func silencedByKeys(fact string) bool {
+	return strings.HasPrefix(fact, string(result.RepeatedValues)) || strings.HasPrefix(fact, string(result.NotAdditive))
 }
 
 func alike(a, b json.RawMessage, kind catalog.Kind) bool {
@@ -230,6 +248,13 @@ type gist struct {
 	}
 }
 
+// sortedSet is never nil, so that two empty ones are equal.
+func sortedSet(facts []string) []string {
+	set := append([]string{}, facts...)
+	slices.Sort(set)
+	return slices.Compact(set)
+}
+
 // computeIndex is a place in compute, which a wrapper shifts.
 var computeIndex = regexp.MustCompile(`compute\[\d+\]`)
 
@@ -247,8 +272,8 @@ func (f *fixture) gist(w wrapping, request string) gist {
 	if r.Error != nil {
 		g.said.refusal = fmt.Sprint(r.Error.Code, " ", computeIndex.ReplaceAllString(r.Error.Path, "compute"), r.Error.Allowed)
 	}
-	g.said.notices = slices.Compact(slices.Sorted(slices.Values(e.noticeFacts())))
-	g.said.coverage = slices.Compact(slices.Sorted(slices.Values(asSent.storedCoverage())))
+	g.said.notices = sortedSet(e.noticeFacts())
+	g.said.coverage = sortedSet(asSent.storedCoverage())
 	for _, raw := range r.Items {
 		var item map[string]json.RawMessage
 		var notes struct {
