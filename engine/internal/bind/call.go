@@ -34,8 +34,8 @@ func function(n *formula.Call) (*funcs.Func, error) {
 	switch {
 	case f == nil:
 		return nil, n.Blame(funcs.Unknown(n.Name))
-	case f.Habit(n) != nil:
-		return nil, n.Blame(f.Habit(n))
+	case foreignArguments(f, n) != nil:
+		return nil, foreignArguments(f, n)
 	case !f.Accepts(len(n.Args)):
 		err = catalog.Errorf(catalog.InvalidRequest, "%s does not take %d arguments", f.Name, len(n.Args))
 	case f.Scalar() && (n.Where != nil || n.Per != nil || n.By != nil):

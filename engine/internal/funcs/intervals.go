@@ -7,11 +7,12 @@ import (
 	"github.com/candor/candor/engine/result"
 )
 
-var units = oneOf("year", "quarter", "month", "week", "day", "hour", "minute", "second")
+// Units takes a unit of time.
+var Units = oneOf("year", "quarter", "month", "week", "day", "hour", "minute", "second")
 
 func intervals() []Func {
 	moment := &Takes{Needs: "a date or timestamp", Accepts: func(k catalog.Kind) bool { return k.Dated() || k == catalog.Time }, Like: ir.Date}
-	unit := param("unit", units)
+	unit := param("unit", Units)
 	return []Func{{
 		Name: "dateAdd", Params: []Param{param("t", dated), param("n", integer), unit},
 		Doc: "t moved by n units: days and larger ones on the wall clock, smaller ones in elapsed time; a day that the new month lacks " +

@@ -23,7 +23,8 @@ func numbers() []Func {
 		Fails: result.OutOfDomain, Build: staysFinite("pow"),
 	}, {
 		Name: "exp", Params: x, Returns: catalog.Float,
-		Doc: "e to the power x; null where x is finite and that is too large for a float", Example: "round(exp(qty), 2)", Gives: "7.39 2.72 54.6 null",
+		Doc:     "e to the power x; null where x is finite and that is too large for a float",
+		Example: "round(exp(qty), 2)", Gives: "7.39 2.72 54.6 null",
 		Fails: result.OutOfDomain, Build: staysFinite("exp"),
 	}, {
 		Name: "ln", Params: x, Returns: catalog.Float,

@@ -26,8 +26,10 @@ func statistics() []Func {
 		Doc: "the middle value, interpolated", Example: "median(qty)", Gives: "2",
 		Weighing: Central, Build: func(c *Call) ir.Expr { return c.percentile(0.5) },
 	}, {
-		Name: "percentile", Aliases: []string{"quantileCont"}, Params: []Param{x[0], param("fraction", constantNumber("0", "0.25", "0.9", "1"))}, Returns: catalog.Float,
-		Doc: "the value with that fraction of them below it, interpolated", Example: "percentile(price, 0.25)", Gives: "4.5",
+		Name: "percentile", Aliases: []string{"quantileCont"},
+		Params:  []Param{x[0], param("fraction", constantNumber("0", "0.25", "0.9", "1"))},
+		Returns: catalog.Float,
+		Doc:     "the value with that fraction of them below it, interpolated", Example: "percentile(price, 0.25)", Gives: "4.5",
 		Weighing: Central,
 		Build: func(c *Call) ir.Expr {
 			fraction, ok := literal.ParseNumber(c.constant(1))

@@ -1,4 +1,4 @@
-package funcs
+package bind
 
 import (
 	"slices"
@@ -6,22 +6,23 @@ import (
 
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/engine/internal/formula"
+	"github.com/candor/candor/engine/internal/funcs"
 )
 
-// Habit returns the error for a call that has the arguments of another language's function
+// foreignArguments returns the error for a call that has the arguments of another language's function
 // of that name, or nil. It goes by the text alone, as a unit without quotes would not bind.
-func (f *Func) Habit(n *formula.Call) error {
+func foreignArguments(f *funcs.Func, n *formula.Call) error {
 	if n.Position == 0 {
 		return nil
 	}
-	remedy := f.respell(n.Args)
+	remedy := respell(f, n.Args)
 	if remedy == "" {
 		return nil
 	}
-	return catalog.Errorf(catalog.InvalidRequest, "These are not the arguments of %s", f.Signature()).Fix("write %s", remedy)
+	return n.Blame(catalog.Errorf(catalog.InvalidRequest, "These are not the arguments of %s", f.Signature()).Fix("write %s", remedy))
 }
 
-func (f *Func) respell(args []formula.Node) string {
+func respell(f *funcs.Func, args []formula.Node) string {
 	count := len(args)
 	switch {
 	case f.Name == "dateDiff":
@@ -70,7 +71,7 @@ func respellDateDiff(args []formula.Node) string {
 func unitFirst(args []formula.Node) bool {
 	first, last := args[0], args[len(args)-1]
 	written, ok := last.(*formula.Constant)
-	endsInTime := unitIn(last) == "" && (!ok || dateLike.MatchString(written.Text))
+	endsInTime := unitIn(last) == "" && (!ok || strings.Contains(written.Text, "-"))
 	return unitIn(first) != "" && (isText(first) || endsInTime)
 }
 
@@ -98,7 +99,7 @@ func unitIn(node formula.Node) string {
 	case *formula.Constant:
 		word = n.Text
 	}
-	if word = strings.TrimSuffix(key(word), "s"); slices.Contains(units.Words, word) {
+	if word = strings.TrimSuffix(formula.Key(word), "s"); slices.Contains(funcs.Units.Words, word) {
 		return "'" + word + "'"
 	}
 	return ""
