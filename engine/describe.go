@@ -136,6 +136,9 @@ func (c *call) addFields(d *result.Description, fields []*catalog.Field) error {
 	total, fields := int64(len(fields)), fields[min(c.token.Offset, int64(len(fields))):]
 	d.Paging = pager.Widest(total)
 	budget := c.view.Limits().MaxResponseBytes
+	if c.token.Offset == 0 {
+		addFunctions(d, fields, budget)
+	}
 	room := budget - pager.Size(d)
 	fitting := pager.Fit(room, len(fields), func(i int) int {
 		d.Fields = append(d.Fields, describeField(fields[i], d.Rows))

@@ -10,10 +10,10 @@ import (
 	"github.com/candor/candor/engine/internal/golden"
 )
 
-var varying = regexp.MustCompile(`"(snapshotId|ingestedAt|checkedAt|nextPageToken)":"[^"]+"|"(ageSeconds)":\d+|"(from|to)":"[0-9a-f]{12}"`)
+var varying = regexp.MustCompile(`"(snapshotId|ingestedAt|checkedAt|nextPageToken)":"[^"]+"|"(ageSeconds)":\d+|"(from|to)":"[0-9a-f]{12}"|"(functions)":\{.*?"\]\}`)
 
-// steady replaces what differs from run to run.
-func steady(text []byte) string { return varying.ReplaceAllString(string(text), `"$1$2$3":"…"`) }
+// steady replaces what differs from run to run, or with each new function.
+func steady(text []byte) string { return varying.ReplaceAllString(string(text), `"$1$2$3$4":"…"`) }
 
 // runGolden checks a file of responses. The command tool.items shows only the
 // total, the notices and the items.

@@ -54,6 +54,9 @@ type Description struct {
 	// RelationshipsCount is the full count, if there are too many to show.
 	RelationshipsCount int     `json:"relationshipsCount,omitempty"`
 	Fields             []Field `json:"fields"`
+	// Functions holds the signatures of a formula's functions, by group. It is on the
+	// first page only, and absent if the byte budget has no room for it.
+	Functions map[string][]string `json:"functions,omitempty"`
 }
 
 // ListedSnapshot is one load of an entity.
