@@ -31,7 +31,7 @@ func checkRowFilters(config *catalog.Config) error {
 		for _, entity := range slices.Sorted(maps.Keys(filters)) {
 			if filter, err := query.Decode[query.Filter](filters[entity]); err != nil || !wellFormed(filter) {
 				return catalog.Errorf(catalog.BadConfig, "In candor.yaml, a row filter of the role %s is empty, has an unknown key or operator, or has a formula that does not parse", catalog.Quote(role)).
-					Fix("write it as {formula: region = 'EU'}. Nothing is served until it is mended")
+					Fix("write it as a formula, such as region = 'EU'. Nothing is served until it is mended")
 			}
 		}
 	}

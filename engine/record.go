@@ -3,7 +3,6 @@ package engine
 import (
 	"cmp"
 	"context"
-	"slices"
 	"time"
 
 	"github.com/candor/candor/catalog"
@@ -45,27 +44,9 @@ func (c *call) noteEntity(name string, filter query.Filter, accepted bool) {
 		return
 	}
 	c.entry.Entity, c.entry.Snapshot = e.Name, cmp.Or(c.entry.Snapshot, e.Stamp.ID)
-	var conditions []usage.Condition
-	var walk func(query.Filter)
-	walk = func(f query.Filter) {
-		if f.IsCondition() {
-			logged := usage.Condition{Field: "?", Operator: "?"}
-			if _, err := e.Field(f.Field); accepted || err == nil || err.Code == catalog.RedactedField {
-				logged.Field = catalog.Shorten(f.Field, 80)
-			}
-			if _, known := f.Operator.Spec(); known {
-				logged.Operator = string(f.Operator)
-			}
-			conditions = append(conditions, logged)
-		}
-		for _, inner := range slices.Concat(f.All, f.Any) {
-			if len(conditions) <= query.MaxConditions {
-				walk(inner)
-			}
-		}
-	}
-	walk(filter)
-	c.entry.Filter, c.entry.FilterCount = result.Bounded(conditions)
+	log := filterLog{view: c.view, entity: e, accepted: accepted}
+	log.filter(filter)
+	c.entry.Filter, c.entry.FilterCount = result.Bounded(log.conditions)
 }
 
 // place returns a page's paging, and records it.
