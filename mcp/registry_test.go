@@ -82,6 +82,9 @@ func TestDescriptionsNameOnlyRealFields(t *testing.T) {
 		if !threeParts.MatchString(tool.description()) {
 			t.Errorf("%s is not a summary, Returns and Caveats", tool.name)
 		}
+		if size := len(tool.description()); size >= 2000 {
+			t.Errorf("the description of %s has %d bytes; clients cut a longer one", tool.name, size)
+		}
 		seen := c.call(tool.name, tool.example)
 		for _, field := range marked.FindAllStringSubmatch(tool.description(), -1) {
 			if !strings.Contains(seen, `"`+field[1]+`":`) {
@@ -111,6 +114,7 @@ func TestSchemasAreSmallAndMatchTheRequests(t *testing.T) {
 		if check(t, err); len(text) >= 4900 {
 			t.Errorf("the schema of %s has %d bytes; Codex guts one over 5,000", tool.name, len(text))
 		}
+		t.Logf("%s: a schema of %d bytes, and a description of %d", tool.name, len(text), len(tool.description()))
 		var advertised []string
 		for _, p := range tool.input.Properties {
 			advertised = append(advertised, p.name)

@@ -6,13 +6,12 @@ import (
 )
 
 // schema is the part of JSON Schema that every client accepts: one type to a
-// node, items on every array, anyOf only among scalars, and no references. Limits
+// node, items on every array, and no references. Limits
 // go in descriptions, because some clients drop minimum, maximum and default.
 type schema struct {
 	Type        string     `json:"type,omitempty"`
 	Description string     `json:"description,omitempty"`
 	Enum        []string   `json:"enum,omitempty"`
-	AnyOf       []schema   `json:"anyOf,omitempty"`
 	Items       *schema    `json:"items,omitempty"`
 	Properties  properties `json:"properties,omitempty"`
 	Required    []string   `json:"required,omitempty"`
@@ -41,7 +40,6 @@ func (p properties) MarshalJSON() ([]byte, error) {
 var (
 	text   = schema{Type: "string"}
 	number = schema{Type: "number"}
-	scalar = schema{AnyOf: []schema{text, number, {Type: "boolean"}}}
 	names  = list(text)
 )
 
@@ -62,11 +60,6 @@ func plain(name string, s schema) property { return property{name, s} }
 func described(name, description string, s schema) property {
 	s.Description = description
 	return property{name, s}
-}
-
-func (s schema) undescribed() schema {
-	s.Description = ""
-	return s
 }
 
 func (s schema) requiring(names ...string) schema {
