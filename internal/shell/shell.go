@@ -14,7 +14,11 @@ var needsNoQuotes = lazy.Regexp(`^[\w@%+=:,./-]+$`)
 func Words(words ...string) string {
 	quoted := slices.Clone(words)
 	for i, word := range words {
-		if !needsNoQuotes().MatchString(word) {
+		switch {
+		case needsNoQuotes().MatchString(word):
+		case strings.Contains(word, "'") && !strings.ContainsAny(word, "\"$`\\!"): // easier to read, as for a formula with text in it
+			quoted[i] = `"` + word + `"`
+		default:
 			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 		}
 	}

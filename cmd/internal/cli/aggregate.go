@@ -17,7 +17,7 @@ import (
 
 func (a *app) aggregate() *cobra.Command {
 	var f selectionFlags
-	var by, measures, derive, per []string
+	var g groupFlags
 	var fillGaps, draw bool
 	cmd := &cobra.Command{
 		Use:   "aggregate ENTITY",
@@ -27,14 +27,17 @@ func (a *app) aggregate() *cobra.Command {
 Keys (--by):
   field  month:field  10:field (bins 10 wide)  0,10,50:field (bins from these edges)
   Grains: year quarter month week day hour minute monthOfYear dayOfWeek hourOfDay
+  Or a formula: 'large=total > 100'
 
 Measures (--measure):
   count  sum:field  p95:field
   Functions: count countDistinct sum avg min max median stddev
+  Or a formula: 'basket=sum(quantity * unitPrice) / countDistinct(orderId)'
 ` + conditionsHelp,
 		Example: `  candor aggregate orders --by status
   candor aggregate orders --by month:orderedAt --measure revenue=sum:total --derive growth=percentChange:revenue
   candor aggregate orders --by customer.region --measure avg:rating --measure count --having 'count>100'
+  candor aggregate orders --by 'year(orderedAt)' --measure "lost=sum(total where status = 'Cancelled') / sum(total)"
   candor aggregate orders --by week:orderedAt --by customer.region --chart --output weekly.png`,
 		RunE: a.withEngine(func(ctx context.Context, e *engine.Engine, args []string) error {
 			req, err := given[query.Groups](a, f.requestFlags)
@@ -45,12 +48,10 @@ Measures (--measure):
 			if err != nil {
 				return err
 			}
-			having, err := words.conditions(f.having)
-			if err != nil {
+			if err := g.apply(reader{words, binder(ctx, e)}, f.having, &req); err != nil {
 				return err
 			}
-			req.GroupBy, req.Measures = append(req.GroupBy, words.groups(by)...), append(req.Measures, words.measures(measures)...)
-			req.Derive, req.Having, req.FillGaps = append(req.Derive, derives(derive, words.names(per))...), append(having, req.Having...), req.FillGaps || fillGaps
+			req.FillGaps = req.FillGaps || fillGaps
 			if (draw || pictureFormat(f.output) != "") && !f.print && !f.explain {
 				return a.chart(ctx, e, &f.pagedFlags, req)
 			}
@@ -59,11 +60,11 @@ Measures (--measure):
 	}
 	a.takesSelection(cmd, &f)
 	flags := cmd.Flags()
-	flags.StringArrayVarP(&by, "by", "b", nil, "group by this `key`; repeat it for more")
-	flags.StringArrayVarP(&measures, "measure", "m", nil, "a `measure` of each group; repeat it for more (default count)")
-	flags.StringArrayVar(&derive, "derive", nil, "a value from measures, as `name=op:arg,arg`")
-	flags.StringArrayVar(&per, "per", nil, "work out shares, ranks and changes apart for each value of these `keys`")
-	flags.StringArrayVar(&f.having, "having", nil, "a `condition` that groups must meet")
+	flags.StringArrayVarP(&g.by, "by", "b", nil, "group by this `key`; repeat it for more")
+	flags.StringArrayVarP(&g.measures, "measure", "m", nil, "a `measure` of each group; repeat it for more (default count)")
+	flags.StringArrayVar(&g.derive, "derive", nil, "a value from measures, as `name=formula` or name=op:arg,arg")
+	flags.StringArrayVar(&g.per, "per", nil, "work out shares, ranks and changes apart for each value of these `keys`")
+	flags.StringArrayVar(&f.having, "having", nil, "a `condition` or formula that groups must meet")
 	flags.BoolVar(&fillGaps, "fill-gaps", false, "add the empty periods or bins")
 	flags.BoolVar(&draw, "chart", false, "draw the first measure; with --output x.svg or x.png, as a picture")
 	complete(cmd, "by", a.completeFields)
@@ -83,6 +84,7 @@ func (a *app) chart(ctx context.Context, e *engine.Engine, f *pagedFlags, req qu
 		return badUsage("A chart goes to the terminal, or to an --output that ends in .svg or .png").
 			Fix("leave out --all and --format")
 	}
+	a.request = req
 	page, err := gather(ctx, e, req)
 	if err != nil {
 		return err
@@ -95,8 +97,8 @@ func (a *app) chart(ctx context.Context, e *engine.Engine, f *pagedFlags, req qu
 		c.Draw(a.out)
 	} else {
 		var said strings.Builder
-		if len(f.where)+len(f.having) > 0 {
-			said.WriteString(render.Safe("Where "+strings.Join(slices.Concat(f.where, f.having), " and ")) + "\n")
+		if conditions := slices.Concat(f.where, f.filter, f.having); len(conditions) > 0 {
+			said.WriteString(render.Safe("Where "+allOf(conditions)) + "\n")
 		}
 		render.Screen{Writer: &said, Lasting: true}.Disclosure(&page.Envelope, "group", f.label)
 		if err := a.toOutput(f.output, func(to render.Screen) error {
@@ -112,13 +114,29 @@ func (a *app) chart(ctx context.Context, e *engine.Engine, f *pagedFlags, req qu
 	return nil
 }
 
+// allOf words conditions that must all hold.
+func allOf(conditions []string) string {
+	var terms []string
+	for _, text := range conditions {
+		if len(conditions) > 1 && strings.Contains(strings.ToLower(text), " or ") {
+			text = "(" + text + ")"
+		}
+		terms = append(terms, text)
+	}
+	return strings.Join(terms, " and ")
+}
+
+func inBuckets(g query.Group) bool {
+	return g.Grain != "" || g.BinWidth.Text() != "" || g.Edges != nil || strings.HasPrefix(g.Formula, "bin(")
+}
+
 // gather gets one page, or for an axis of time or bins that -n does not limit, as many as can be drawn.
 func gather(ctx context.Context, e *engine.Engine, req query.Groups) (*result.Page, error) {
 	page, err := e.Aggregate(ctx, req)
 	if err != nil || req.PageSize != 0 {
 		return page, err
 	}
-	alongAxis := slices.ContainsFunc(req.GroupBy, func(g query.Group) bool { return g.Grain != "" || g.BinWidth.Text() != "" || g.Edges != nil }) ||
+	alongAxis := slices.ContainsFunc(req.GroupBy, inBuckets) ||
 		slices.ContainsFunc(page.Columns[:len(req.GroupBy)], func(c result.Column) bool { return c.Kind.Dated() })
 	for alongAxis && page.Truncated && len(page.Rows) < maxCharted {
 		req.PageToken = *page.NextPageToken

@@ -23,8 +23,11 @@ var tour = []struct {
 }{
 	{"What is here?", []string{"list"}},
 	{"What do orders hold?", []string{"describe", "orders"}},
-	{"The largest open orders. A cut page says so.", []string{"query", "orders", "--where", "status=Open", "--fields", "orderId,status,orderedAt,total", "--sort=-total", "-n", "3"}},
-	{"The same with a slip. An empty answer says why.", []string{"query", "orders", "--where", "status=open"}},
+	{"The largest open orders. A cut page says so.", []string{"query", "orders", "--filter", "status = 'Open'", "--fields", "orderId,status,orderedAt,total", "--sort=-total", "-n", "3"}},
+	{"The same with a slip. An empty answer says why.", []string{"query", "orders", "--filter", "status = 'open'"}},
+	{"The average basket in each region, as a formula.", []string{
+		"aggregate", "order_lines", "--by", "region=order.customer.region", "--measure", "basket=round(sum(quantity * unitPrice) / countDistinct(orderId), 2)",
+	}},
 }
 
 func (a *app) demo() *cobra.Command {

@@ -84,7 +84,7 @@ func usageError(cmd *cobra.Command, err error) *catalog.Error {
 
 // flagAt gives the flag that fills each of a request's keys.
 var flagAt = map[string]string{
-	"filter": "--where", "fields": "--fields", "orderBy": "--sort", "groupBy": "--by", "measures": "--measure",
+	"filter": "--where", "compute": "--compute", "fields": "--fields", "orderBy": "--sort", "groupBy": "--by", "measures": "--measure",
 	"derive": "--derive", "having": "--having", "pageSize": "-n", "pageToken": "--page-token", "asOf": "--as-of",
 	"timeZone": "--time-zone", "from": "--from", "to": "--to", "key": "--key", "change": "--change",
 }
@@ -93,7 +93,7 @@ var flagAt = map[string]string{
 func (a *app) explain(failure *catalog.Error) {
 	where, face := failure.Path, render.JSON
 	if !a.rawRequest {
-		where, face = flagAt[firstKey(failure.Path)], render.Flags
+		where, face = flagOf(failure.Path), render.Flags
 	}
 	text := render.Failure(face, failure)
 	var place []string
@@ -107,6 +107,17 @@ func (a *app) explain(failure *catalog.Error) {
 		text = strings.Join(place, ", ") + ": " + text
 	}
 	a.err.Line("candor: %s (%s)", text, failure.Code)
+	if formula := textAt(a.request, failure.Path); formula != "" && failure.Position > 0 {
+		a.err.Point(formula, failure.Position)
+	}
+}
+
+// flagOf returns the flag that filled a place in a request.
+func flagOf(path string) string {
+	if firstKey(path) == "filter" && strings.HasSuffix(path, ".formula") {
+		return "--filter"
+	}
+	return flagAt[firstKey(path)]
 }
 
 // firstKey returns the key of the request that a path starts with.

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -23,8 +24,8 @@ type pagedFlags struct {
 	size              int
 	all, raw, explain bool
 	entity, output    string
-	// where and having are as they were typed, to name conditions in notices.
-	where, having []string
+	// where, filter and having are as they were typed, to name conditions in notices.
+	where, filter, having []string
 }
 
 // sqlWords are accepted for flags, from people whose fingers know SQL.
@@ -47,7 +48,7 @@ func (a *app) takesPaged(cmd *cobra.Command, f *pagedFlags) {
 // selectionFlags say which rows a question is about, and in what order.
 type selectionFlags struct {
 	pagedFlags
-	sort           []string
+	sort, compute  []string
 	asOf, timeZone string
 }
 
@@ -55,6 +56,8 @@ func (a *app) takesSelection(cmd *cobra.Command, f *selectionFlags) {
 	a.takesPaged(cmd, &f.pagedFlags)
 	flags := cmd.Flags()
 	flags.StringArrayVarP(&f.where, "where", "w", nil, "a `condition` that rows must meet; repeat it for more")
+	flags.StringArrayVar(&f.filter, "filter", nil, "a `formula` that rows must meet; repeat it for more")
+	flags.StringArrayVar(&f.compute, "compute", nil, "give each row a value, as `name=formula`; repeat it for more")
 	flags.StringArrayVar(&f.sort, "sort", nil, "sort by these `fields`; a leading - means descending")
 	flags.StringVar(&f.asOf, "as-of", "", "read the snapshot with this id, or the newest at this `time`")
 	flags.StringVar(&f.timeZone, "time-zone", "", "the IANA `zone` for timestamps with offsets (default UTC)")
@@ -63,11 +66,16 @@ func (a *app) takesSelection(cmd *cobra.Command, f *selectionFlags) {
 }
 
 const conditionsHelp = `
-Conditions:
+Conditions (--where):
   a=b  a!=b  'a<1'  'a<=1'  'a>1'  'a>=1'  'a>field(b)'
   a~text  'a!~text'  a^=start  'a$=end'    (these ignore case)
   'a in x,y'  'a not in x,y'  'a between 1,9'
-  'a like x%'  'a not like x%'  'a is null'  'a is not null'`
+  'a like x%'  'a not like x%'  'a is null'  'a is not null'
+
+Formulas (--filter, --compute) are like SQL's expressions:
+  "status != 'Cancelled' and (total > 100 or [Is Gift])"
+  "size=if(total > 100, 'large', 'small')"  'share=total / sum(total per customerId)'
+  candor describe ENTITY --format json lists the functions.`
 
 // apply adds the flags to a request.
 func (f *selectionFlags) apply(e *engine.Engine, args []string, s *query.Selection, p *query.Paging) (syntax, error) {
@@ -77,6 +85,16 @@ func (f *selectionFlags) apply(e *engine.Engine, args []string, s *query.Selecti
 	f.entity = s.Entity
 	words := syntaxFor(e, s.Entity)
 	all, err := words.conditions(f.where)
+	for _, text := range f.filter {
+		if strings.TrimSpace(text) == "" { // taken as absent, it would pass every row
+			return words, badUsage("--filter is empty").Fix("give it a formula, or leave it out")
+		}
+		all = append(all, query.Filter{Formula: text})
+	}
+	for _, text := range f.compute {
+		as, formula := words.named(text)
+		s.Compute = append(s.Compute, query.Compute{Derive: query.Derive{As: as, Formula: formula}})
+	}
 	if !s.Filter.IsZero() {
 		all = append(all, s.Filter)
 	}
@@ -103,6 +121,7 @@ func (f *pagedFlags) label(path string) string {
 
 // answer does with a request whatever the flags ask. fetch gets one page of it.
 func (a *app) answer(ctx context.Context, e *engine.Engine, f *pagedFlags, req query.Paged, noun string, fetch func() (*result.Page, error)) error {
+	a.request = req
 	if err := a.settleOutput(e, f.entity, f.output); err != nil {
 		return err
 	}

@@ -18,6 +18,7 @@ func (a *app) query() *cobra.Command {
 		Short: "Show the rows that match",
 		Long:  "Show the rows that match. A field may be a path, such as customer.region.\n" + conditionsHelp,
 		Example: `  candor query orders --where status=Open --where 'total>=100' --sort=-total -n 10
+  candor query orders --compute 'days=daysBetween(orderedAt, shippedOn)' --filter 'days > 4 or rating = 1'
   candor query orders --fields orderId,total,customer.region --format csv
   candor query orders --where 'orderedAt>=2025-01-01' --all --output 2025.parquet`,
 		RunE: a.withEngine(func(ctx context.Context, e *engine.Engine, args []string) error {

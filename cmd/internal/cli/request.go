@@ -2,8 +2,10 @@ package cli
 
 import (
 	"bytes"
+	"encoding/json"
 	"io"
 	"os"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -59,4 +61,22 @@ func nameEntity(entity *string, args []string) error {
 		*entity = args[0]
 	}
 	return nil
+}
+
+// textAt returns the string at a path of a request, such as measures[0].formula, or "".
+func textAt(req query.Paged, path string) string {
+	var at any
+	if text, err := json.Marshal(req); err != nil || json.Unmarshal(text, &at) != nil {
+		return ""
+	}
+	for _, step := range strings.FieldsFunc(path, func(r rune) bool { return strings.ContainsRune(".[]", r) }) {
+		object, _ := at.(map[string]any)
+		list, _ := at.([]any)
+		at = object[step]
+		if i, err := strconv.Atoi(step); err == nil && i >= 0 && i < len(list) {
+			at = list[i]
+		}
+	}
+	text, _ := at.(string)
+	return text
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/cmd/internal/render"
 	"github.com/candor/candor/engine"
+	"github.com/candor/candor/engine/query"
 )
 
 // version is set when a release is built.
@@ -41,6 +42,8 @@ type app struct {
 	ran, loading bool
 	// rawRequest means that the request was given as JSON, so errors may speak of that.
 	rawRequest bool
+	// request is what was asked, so that an error can show the formula that it points into.
+	request query.Paged
 }
 
 // Main runs the process's command line, and returns its exit code.

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -88,7 +89,7 @@ func (s Screen) Notices(noticed result.Noticed, label func(path string) string) 
 			text, details = text+" Did you mean "+strings.Join(details, " or ")+"?", nil
 		}
 		for _, c := range n.Conditions {
-			details = append(details, label(c.Path)+" matches "+humanize.Comma(c.Matches))
+			details = append(details, cmp.Or(c.Formula, label(c.Path))+" matches "+humanize.Comma(c.Matches))
 		}
 		for _, bucket := range n.Buckets {
 			details = append(details, bucket.Text)

@@ -1,0 +1,170 @@
+package cli
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/engine"
+	"github.com/candor/candor/engine/query"
+)
+
+// groupFlags are aggregate's own. Each has a short form, such as month:day or count>10, and is a
+// formula where that does not bind. Only the engine can tell: a name may hold any character, and
+// whether revenue>cost compares with a value or a measure depends on the type of revenue.
+type groupFlags struct{ by, measures, derive, per []string }
+
+// reader reads the flags of one request.
+type reader struct {
+	syntax
+	// binds reports whether a request has no fault under one of its keys.
+	binds func(req query.Groups, key string) bool
+}
+
+func binder(ctx context.Context, e *engine.Engine) func(query.Groups, string) bool {
+	return func(req query.Groups, key string) bool {
+		err := e.Validate(ctx, req)
+		return err == nil || firstKey(catalog.AsError(err).Path) != key
+	}
+}
+
+// apply adds the flags to a request, in the order in which their names come to be.
+func (g groupFlags) apply(r reader, having []string, req *query.Groups) error {
+	sofar := *req
+	sofar.Measures, sofar.Derive, sofar.Having, sofar.FillGaps, sofar.Paging = nil, nil, nil, false, query.Paging{}
+	for _, flag := range g.by {
+		sofar.GroupBy = append(sofar.GroupBy, r.keys(sofar).list(flag)...)
+	}
+	sofar.Measures = req.Measures
+	for _, flag := range g.measures {
+		sofar.Measures = append(sofar.Measures, r.measuresOf(sofar).list(flag)...)
+	}
+	sofar.Derive = req.Derive
+	for _, flag := range g.derive {
+		derived := r.derived(sofar, r.names(g.per)).one(flag)
+		if derived[0].Formula != "" && len(g.per) > 0 {
+			return badUsage("--per does not reach into a formula").Fix("write it inside the call, as in rank(revenue per region)")
+		}
+		sofar.Derive = append(sofar.Derive, derived...)
+	}
+	var tests []query.Filter
+	for _, flag := range having {
+		test, err := r.having(sofar, flag)
+		if err != nil {
+			return err
+		}
+		tests = append(tests, test)
+	}
+	req.GroupBy, req.Measures, req.Derive, req.Having = sofar.GroupBy, sofar.Measures, sofar.Derive, append(tests, req.Having...)
+	return nil
+}
+
+// readings are the two ways to read a flag's text as entries of a request, and the way to try them.
+type readings[T any] struct {
+	// short returns nil for a text that has no short form.
+	short   func(text string) []T
+	formula func(text string) T
+	binds   func(entries []T) bool
+}
+
+// one reads a text in its short form if that binds. If neither reading does, the one that it looks like gives the error.
+func (r readings[T]) one(text string) []T {
+	short, formula := r.short(text), []T{r.formula(text)}
+	switch {
+	case strings.TrimSpace(text) == "", shortForm.MatchString(text), short != nil && r.binds(short):
+		return short
+	case short == nil, formulaSigns.MatchString(text), strings.ContainsAny(text, "<>"), r.binds(formula):
+		return formula
+	}
+	return short
+}
+
+// edges starts a key whose commas part no entries.
+var edges = regexp.MustCompile(`^([^=:]*=)?[-\d.,]+:`)
+
+// list reads a text that may hold several entries, some short and some formulas.
+func (r readings[T]) list(text string) []T {
+	entries := splitFormulas(text)
+	if len(entries) == 1 {
+		return r.one(text)
+	}
+	if short := r.short(text); edges.MatchString(text) || short != nil && r.binds(short) {
+		return short
+	}
+	var all []T
+	after := r
+	after.binds = func(more []T) bool { return r.binds(slices.Concat(all, more)) }
+	for _, entry := range entries {
+		all = append(all, after.one(entry)...)
+	}
+	return all
+}
+
+func (r reader) keys(sofar query.Groups) readings[query.Group] {
+	return readings[query.Group]{
+		short: func(text string) []query.Group {
+			keys := r.groups([]string{text})
+			// total>=cost is not cost under the name total>.
+			if slices.ContainsFunc(keys, func(key query.Group) bool { return strings.ContainsAny(key.As, "<>!") }) && !shortForm.MatchString(text) {
+				return nil
+			}
+			return keys
+		},
+		formula: func(text string) (key query.Group) {
+			key.As, key.Formula = r.named(text)
+			return key
+		},
+		binds: func(keys []query.Group) bool {
+			trial := sofar
+			trial.GroupBy = slices.Concat(sofar.GroupBy, keys)
+			return r.binds(trial, "groupBy")
+		},
+	}
+}
+
+func (r reader) measuresOf(sofar query.Groups) readings[query.Measure] {
+	return readings[query.Measure]{
+		short: func(text string) []query.Measure { return r.measures([]string{text}) },
+		formula: func(text string) (m query.Measure) {
+			m.As, m.Formula = r.named(text)
+			return m
+		},
+		binds: func(measures []query.Measure) bool {
+			trial := sofar
+			trial.Measures = slices.Concat(sofar.Measures, measures)
+			return r.binds(trial, "measures")
+		},
+	}
+}
+
+func (r reader) derived(sofar query.Groups, per []string) readings[query.Derive] {
+	return readings[query.Derive]{
+		short: func(text string) []query.Derive { return derives([]string{text}, per) },
+		formula: func(text string) (d query.Derive) {
+			d.As, d.Formula = r.named(text)
+			return d
+		},
+		binds: func(derived []query.Derive) bool {
+			trial := sofar
+			trial.Derive = slices.Concat(sofar.Derive, derived)
+			return r.binds(trial, "derive")
+		},
+	}
+}
+
+func (r reader) having(sofar query.Groups, text string) (query.Filter, error) {
+	binds := func(test query.Filter) bool {
+		sofar.Having = []query.Filter{test}
+		return r.binds(sofar, "having")
+	}
+	short, err := r.condition(text)
+	if err == nil && binds(short) {
+		return short, nil
+	}
+	if formula := (query.Filter{Formula: text}); text != "" && (formulaSigns.MatchString(text) || binds(formula)) {
+		return formula, nil
+	}
+	return short, err
+}
