@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -46,22 +47,41 @@ func TestFlightsQuestions(t *testing.T) {
 	if got := s.links("flights", "planes", "weather", "airports", "airlines"); fmt.Sprint(got) != "[flights.carrier>airlines.carrier flights.tailnum>planes.tailnum]" {
 		t.Errorf("inferred %v", got)
 	}
-	config, err := os.ReadFile(corpus(t, "nycflights13/candor.yaml")[0])
-	check(t, err)
+	s.answers("nycflights13", nil)
+}
+
+func TestChinookQuestions(t *testing.T) {
+	s := newShell(t)
+	s.ask(append([]string{"ingest"}, corpus(t, "chinook/*.csv")...)...)
+	beyondFormulas := regexp.MustCompile(`"(with|joins|expand|pivot|top)":`)
+	s.answers("chinook", beyondFormulas)
+}
+
+// answers asks the questions of a folder of the corpus, under its configuration. It leaves out the requests that skip matches.
+func (s shell) answers(folder string, skip *regexp.Regexp) {
+	config, err := os.ReadFile(corpus(s.t, folder+"/candor.yaml")[0])
+	check(s.t, err)
 	s.config(string(config))
-	server := s.serve()
+	server, asked := s.serve(), 0
 	for _, q := range readJSON[[]struct {
 		Question, Tool string
 		Request        json.RawMessage
 		Total          int64
 		Notices        []string
 		Items          []map[string]any
-	}](t, corpus(t, "nycflights13/questions.json")[0]) {
+	}](s.t, corpus(s.t, folder+"/questions.json")[0]) {
+		if skip != nil && skip.Match(q.Request) {
+			continue
+		}
+		asked++
 		r := server.call(q.Tool, string(q.Request))
 		if r.Total != q.Total || !slices.EqualFunc(r.Items, q.Items, holds) || slices.ContainsFunc(q.Notices, func(code string) bool { return !r.noticed(code) }) {
-			t.Errorf("%s: got %+v", q.Question, r)
+			s.t.Errorf("%s: got %+v", q.Question, r)
 		}
-		t.Log(q.Question, r.Notices)
+		s.t.Log(q.Question, r.Notices)
+	}
+	if asked == 0 {
+		s.t.Error("no question was asked")
 	}
 }
 

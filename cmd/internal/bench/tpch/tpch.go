@@ -1,5 +1,6 @@
 // Package tpch holds the 22 queries of TPC-H as typed requests. They are a proof
-// of the language, examples of it, and the benchmark's workload.
+// of the language, examples of it, and the benchmark's workload. The folder requests
+// has them in the structured forms, and formulas has the same requests in formulas.
 package tpch
 
 import (

@@ -24,6 +24,7 @@ func check(t *testing.T, err error) {
 }
 
 // At scale 0.01 the answer to query 17 is null, so a scale at which it is not runs too.
+// To save time, only that query runs there in formulas.
 func TestAll22QueriesGiveTheOfficialAnswers(t *testing.T) {
 	for _, scale := range []string{"0.01", "0.1"} {
 		db, err := sql.Open("duckdb", "")
@@ -36,16 +37,26 @@ func TestAll22QueriesGiveTheOfficialAnswers(t *testing.T) {
 				check(t, db.QueryRow("SELECT answer FROM tpch_answers() WHERE scale_factor = "+scale+" AND query_nr = ?", n).Scan(&official))
 				q, err := Numbered(n)
 				check(t, err)
-				got, want := answer(t, e, q), strings.Split(strings.TrimSuffix(official, "\n"), "\n")[1:]
-				if len(got) != len(want) {
-					t.Fatalf("%d rows, want %d", len(got), len(want))
+				want := strings.Split(strings.TrimSuffix(official, "\n"), "\n")[1:]
+				t.Run("structured", func(t *testing.T) { compare(t, answer(t, e, q), want) })
+				if scale != "0.01" && n != 17 {
+					return
 				}
-				for i, line := range want {
-					if !slices.EqualFunc(got[i], strings.Split(strings.ReplaceAll(line, "NULL", ""), "|"), Alike) {
-						t.Fatalf("row %d is %q, want %s", i, got[i], line)
-					}
-				}
+				q.Request, err = os.ReadFile(fmt.Sprintf("formulas/%02d.json", n))
+				check(t, err)
+				t.Run("formulas", func(t *testing.T) { compare(t, answer(t, e, q), want) })
 			})
+		}
+	}
+}
+
+func compare(t *testing.T, got [][]string, want []string) {
+	if len(got) != len(want) {
+		t.Fatalf("%d rows, want %d", len(got), len(want))
+	}
+	for i, line := range want {
+		if !slices.EqualFunc(got[i], strings.Split(strings.ReplaceAll(line, "NULL", ""), "|"), Alike) {
+			t.Fatalf("row %d is %q, want %s", i, got[i], line)
 		}
 	}
 }
