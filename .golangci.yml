@@ -123,6 +123,8 @@ linters:
             - {pkg: github.com/candor/candor/engine$, desc: imports point down}
         helpers:
           files: ["**/internal/message/**", "**/internal/shell/**", "**/internal/lazy/**"]
+          list-mode: lax
+          allow: [github.com/candor/candor/internal/lazy]
           deny:
             - {pkg: github.com/candor/candor/, desc: any layer may import these}
         driver:
