@@ -114,19 +114,23 @@ func (c *Call) unifyAlike() {
 		}
 		values = append(values, c.Args[i])
 	}
+	if values == nil {
+		return
+	}
+	common := CommonType(values...)
 	for _, i := range positions {
-		c.Args[i] = ir.Convert(c.Args[i], CommonType(values...))
+		c.Args[i] = ir.Convert(c.Args[i], common)
 	}
 }
 
 // CommonType returns a type for values that are all numbers, or all of one kind.
 func CommonType(values ...ir.Expr) catalog.Type {
-	common := values[0].Type()
+	common, digits := values[0].Type(), mostDigits(values)
 	for _, value := range values {
 		of := value.Type()
 		switch {
 		case of.Kind.Exact() && common.Kind.Exact():
-			common = ir.ExactType(ir.WiderKind(of.Kind, common.Kind), mostDigits(values), max(of.Scale, common.Scale))
+			common = ir.ExactType(ir.WiderKind(of.Kind, common.Kind), digits, max(of.Scale, common.Scale))
 		case of.Kind.Numeric():
 			common = ir.Float
 		default:
