@@ -29,7 +29,7 @@ func suggest(v *ir.Value, missing []string, shown int) []step {
 			if i == shown {
 				known = nil
 			}
-			steps = append(steps, notFound(v.Label, text, known))
+			steps = append(steps, notFound(v, text, known))
 		}
 		return steps
 	}
@@ -56,10 +56,14 @@ func resembling(h home, asked []string) ir.Select {
 	return ir.Select{From: best, Values: []ir.Expr{value}, Limit: candidates}
 }
 
-func notFound(field, value string, known []string) say {
+func notFound(v *ir.Value, value string, known []string) say {
 	value = catalog.Shorten(value, longValue)
 	near := nearest(value, known)
-	parts := message.Fact("%s is never %s", catalog.Quote(field), catalog.Quote(value))
+	fact := "%s is never %s"
+	if slices.ContainsFunc(v.Sources, func(s ir.Source) bool { return s.Entity.RowFilter != nil }) {
+		fact += " in the rows that this role may see"
+	}
+	parts := message.Fact(fact, catalog.Quote(v.Label), catalog.Quote(value))
 	switch {
 	case len(near) > 0:
 		parts = parts.Fix("matching is exact, so %s", message.UseSuggestion)
@@ -68,7 +72,7 @@ func notFound(field, value string, known []string) say {
 	default:
 		parts = parts.Fix("see what it does hold with %s before concluding that there are none", message.Describe)
 	}
-	return say{Code: result.ValueNotFound, Field: field, Value: &value, DidYouMean: near, Parts: parts}
+	return say{Code: result.ValueNotFound, Field: v.Label, Value: &value, DidYouMean: near, Parts: parts}
 }
 
 func plain(text string) string { return funcs.CaselessText(strings.TrimSpace(text)) }
