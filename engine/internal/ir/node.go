@@ -143,6 +143,8 @@ type Select struct {
 	Late *LateFetch
 	// Repeatable adds floats in order of size, so that every run gives the same digits.
 	Repeatable bool
+	// Limited means that a request's formulas shaped it, so that it is refused if it is too large.
+	Limited bool
 }
 
 // LateFetch is a statement's rows before any filter or order, and the column that identifies them.

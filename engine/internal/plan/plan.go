@@ -59,7 +59,7 @@ func layOut(req *bind.Request, err error) (*Plan, error) {
 
 // finish makes a statement ready to run.
 func (p *Plan) finish(s ir.Select) ir.Select {
-	s.Repeatable = p.Repeatable
+	s.Repeatable, s.Limited = p.Repeatable, true
 	return optimize.Select(s)
 }
 

@@ -32,6 +32,9 @@ func (g *generator) expr(expr ir.Expr, need columns) string {
 	case ir.Null:
 		return "NULL::" + Type(e.Type())
 	case *ir.Call:
+		if g.calls++; g.exceeded() {
+			return ""
+		}
 		return apply(e.Fn, e.Of, g.list(e.Args, need))
 	case *ir.Reduce:
 		return g.aggregated(e, true, need)

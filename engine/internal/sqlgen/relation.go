@@ -11,7 +11,7 @@ import (
 
 // relation generates a node. It owns need, and may change it.
 func (g *generator) relation(node ir.Node, need columns) relation {
-	if g.scans > maxScans {
+	if g.exceeded() {
 		return relation{}
 	}
 	switch n := node.(type) {
@@ -54,6 +54,7 @@ func (g *generator) scan(n *ir.Scan, need columns) relation {
 func (g *generator) project(n *ir.Project, need columns) relation {
 	var input ir.Node = n
 	var values []string
+	var layer []ir.Definition
 	for used := (columns{}); ; {
 		p, ok := input.(*ir.Project)
 		if !ok || len(values) > 0 && slices.ContainsFunc(p.Adds, func(d ir.Definition) bool { return used[d.Column] || ir.MakesRows(d.Expr) }) {
@@ -62,12 +63,20 @@ func (g *generator) project(n *ir.Project, need columns) relation {
 			}
 			values = append(g.names(need), values...)
 			maps.Copy(need, used)
-			return subquery(g.relation(input, need).selecting(values))
+			g.layers++
+			g.deepest = max(g.deepest, g.layers)
+			sql := g.relation(input, need).selecting(values)
+			g.layers--
+			if !g.exceeded() && g.needsBarrier(layer) {
+				sql += "\nOFFSET 0"
+			}
+			return subquery(sql)
 		}
 		adds := slices.DeleteFunc(slices.Clone(p.Adds), func(d ir.Definition) bool { return !need[d.Column] && !ir.MakesRows(d.Expr) })
 		for _, add := range adds {
 			delete(need, add.Column)
 		}
+		layer = append(layer, adds...)
 		values, input = append(g.definitions(adds, used), values...), p.Input
 	}
 }

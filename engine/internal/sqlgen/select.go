@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/engine/internal/ir"
 )
 
@@ -20,17 +19,14 @@ type Statement struct {
 	Params []string
 }
 
-// maxScans bounds the size of a statement, which can double with each computed
-// field that aggregates over the ones before it.
-const maxScans = 256
-
 // Select generates a statement that reads only the columns, and makes only the
 // joins, that its values need.
 func Select(s ir.Select) (Statement, error) {
 	g := &generator{numbers: map[*ir.Column]int{}, positions: map[string]int{}, repeatable: s.Repeatable}
+	g.size = size{limited: s.Limited, inlined: map[*ir.Column]int{}}
 	sql := g.statement(s)
-	if g.scans > maxScans {
-		return Statement{}, catalog.Errorf(catalog.LimitExceeded, "The request is too complex").Fix("use fewer computed fields that build on one another")
+	if g.exceeded() {
+		return Statement{}, tooComplex()
 	}
 	return Statement{SQL: sql, Params: g.params}, nil
 }
@@ -99,8 +95,8 @@ type generator struct {
 	numbers    map[*ir.Column]int
 	params     []string
 	positions  map[string]int
-	scans      int
 	repeatable bool
+	size
 }
 
 // columns is a set of the columns that something needs from its input.
@@ -124,5 +120,8 @@ func (r relation) selecting(values []string) string {
 }
 
 func subquery(sql string) relation {
+	if len(sql) > maxIndented {
+		return relation{from: "(\n" + sql + "\n)"}
+	}
 	return relation{from: "(\n  " + strings.ReplaceAll(sql, "\n", "\n  ") + "\n)"}
 }
