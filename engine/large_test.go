@@ -33,7 +33,7 @@ func TestTheLargestRequestsAreAnsweredOrRefused(t *testing.T) {
 	}
 	for name, request := range map[string]string{
 		"50 formulas of 64 levels": deep("abs(_)", 63, 50),
-		"4,000 characters":         plantest.Computing("id" + strings.Repeat("+id", 1332)),
+		"4,000 characters":         plantest.Computing("customerId" + strings.Repeat(" + customerId", 306)),
 		"5,000 parts":              plantest.Step{First: "weight", Next: "coalesce(x" + strings.Repeat(",x", 990) + ")"}.Chain(6),
 		"250 layers":               deep("runningMax(_ by id)", 61, 5),
 	} {

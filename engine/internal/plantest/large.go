@@ -21,7 +21,7 @@ var Steps = []Step{
 	{"booleans", "weight > 0", "x and id > 0 or x and id < 0 or x and total > 0"},
 	{"conditions with nulls", "customerId", "if(x < 0 or not x < 1000, null, x)"},
 	{"aggregates", "total", "x + max(x per status) - max(x per status)"},
-	{"windows", "weight", "coalesce(x, previous(x by id), runningMax(x by id))"},
+	{"windows", "weight", "coalesce(x, previous(x by id), next(x by id))"},
 }
 
 // Chain returns a request for n computed fields that each build on the one before. It tests, sorts and returns the last.
