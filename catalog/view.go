@@ -62,6 +62,13 @@ func (v *View) Unbound() *View {
 	return unbound
 }
 
+// Fork returns a view that is the same until [View.ReadAsOf] is called on it.
+func (v *View) Fork() *View {
+	fork := newView(v.history, v.generation, v.config, v.role)
+	fork.asOf = v.asOf
+	return fork
+}
+
 // Restricted reports whether the role hides some entity.
 func (v *View) Restricted() bool { return len(v.entries) < len(v.loaded) }
 

@@ -25,12 +25,16 @@ type call struct {
 	// token is where this page starts: the caller's, or a new one at offset 0.
 	token pager.Token
 	entry usage.Call
+	// joins names those of the request, once it has been planned.
+	joins []string
 }
 
 // question is what every call needs to know of its request.
 type question struct {
 	tool, entity, pageToken string
 	filter                  query.Filter
+	// entries are the named results, whose filters are logged too.
+	entries []query.Entry
 	// asked is the request without the arguments that may change between its pages.
 	asked any
 	// unlimited lifts the time limit.
@@ -53,7 +57,7 @@ func answer[A any](ctx context.Context, e *Engine, q question, work func(context
 	}
 	err = guarded(func() (err error) {
 		a, err = work(limited, c)
-		c.noteEntity(q.entity, q.filter, err == nil)
+		c.noteEntity(q, err == nil)
 		return err
 	})()
 	switch {
@@ -62,8 +66,8 @@ func answer[A any](ctx context.Context, e *Engine, q question, work func(context
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
 	case errors.Is(err, context.DeadlineExceeded):
-		return nil, catalog.Errorf(catalog.Timeout, "The query was stopped after %s", timeout).
-			Fix("narrow its filter, or raise limits.queryTimeout in candor.yaml")
+		return nil, c.blameJoins(catalog.Errorf(catalog.Timeout, "The query was stopped after %s", timeout).
+			Fix("narrow its filter, or raise limits.queryTimeout in candor.yaml"))
 	}
 	return nil, e.explain(c.expired(err))
 }

@@ -21,7 +21,7 @@ func (c *call) comparison(ctx context.Context, req query.Changes) (*listing, err
 		return nil, err
 	}
 	if len(req.Key) == 0 {
-		if _, err := bind.Changes(bind.Context{View: c.view}, from, to, query.Changes{Fields: req.Fields, PageSize: req.PageSize}); err != nil {
+		if _, err := bind.Changes(bind.Context{View: c.view}, from, to, query.Changes{Fields: req.Fields, Filter: req.Filter, PageSize: req.PageSize}); err != nil {
 			return nil, err // before DuckDB is asked for the key
 		}
 		if req.Key, err = c.defaultKey(ctx, from, to); err != nil {
@@ -45,7 +45,7 @@ func (c *call) comparison(ctx context.Context, req query.Changes) (*listing, err
 		}
 	}
 	l := &listing{Input: p.Input, result: p.Statement, tally: &p.Counts, size: p.Applied.PageSize, applied: p.Applied, blank: result.Page{Columns: p.Columns(), Types: p.Types}}
-	l.disclose = func(env *result.Envelope, _ checker, tallied []catalog.Value, _ plan.Values) (itemMaker, error) {
+	l.disclose = func(env *result.Envelope, run checker, tallied []catalog.Value, _ plan.Values) (itemMaker, error) {
 		changes := new(result.Changes)
 		changes.SchemaChanges, changes.SchemaChangesCount = result.Bounded(p.SchemaChanges)
 		changes.NotCompared, changes.NotComparedCount = result.Bounded(p.NotCompared)
@@ -55,11 +55,25 @@ func (c *call) comparison(ctx context.Context, req query.Changes) (*listing, err
 		if n.Changed != nil {
 			rows += *n.Changed
 		}
+		empty := rows+n.Removed == 0
+		if p.Filtered() {
+			d, checks := p.Disclose()
+			if err := run(checks); err != nil {
+				return nil, err
+			}
+			for _, notice := range d.Notices {
+				env.Notify(notice)
+			}
+			if rows, err = c.rowCount(ctx, to); err != nil {
+				return nil, err
+			}
+			env.Coverage, empty = d.Coverage, empty && rows == 0
+		}
 		env.Changes, env.Population = changes, result.Population{EntityRows: rows, MatchedRows: env.Total, Restricted: p.Restricted()}
-		if rows+n.Removed == 0 {
+		if empty {
 			env.Notify(disclose.EmptyEntity(to))
 		}
-		noticeNewer(&env.Noticed, to)
+		noticeNewer(&env.Noticed, "", to)
 		return p.Item, nil
 	}
 	return l, nil

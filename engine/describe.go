@@ -104,7 +104,7 @@ func chooseFields(e *catalog.Entity, names []string) ([]*catalog.Field, error) {
 func (c *call) describe(e *catalog.Entity) *result.Description {
 	d := &result.Description{
 		Entity: e.Name, Description: e.Description, Rows: e.Stamp.Rows,
-		Restricted: e.RowFilter != nil, Redacted: redacted(e), Noticed: result.Noticed{Notices: []result.Notice{}},
+		Restricted: e.RowFilter != nil, Redacted: redacted(e.Redacted), Noticed: result.Noticed{Notices: []result.Notice{}},
 		Operators: query.OperatorNames(e.Operators, catalog.Kinds()...), OperatorsByType: map[catalog.Kind][]string{},
 		DefaultPageSize: e.DefaultPageSize, MaxPageSize: e.MaxPageSize,
 		Fields: []result.Field{},
@@ -119,7 +119,7 @@ func (c *call) describe(e *catalog.Entity) *result.Description {
 			d.NullBecause["key"] = result.NoneUnique
 		}
 	}
-	noticeNewer(&d.Noticed, e)
+	noticeNewer(&d.Noticed, "", e)
 	for _, n := range e.Notices {
 		d.Notify(result.Notice{Code: n.Code, Kind: n.Kind, Message: n.Message, Field: n.Field, Flag: n.Flag, Rows: n.Rows})
 	}

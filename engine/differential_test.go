@@ -203,7 +203,9 @@ type envelope struct {
 
 func (e envelope) noticeFacts() (facts []string) {
 	for _, n := range e.Notices {
-		facts = append(facts, factOf(n))
+		if n.Code != result.BucketsOmitted { // the evaluator has no twin for it
+			facts = append(facts, factOf(n))
+		}
 	}
 	return facts
 }

@@ -87,15 +87,13 @@ func (c *call) freshness(ctx context.Context, entities ...*catalog.Entity) (_ []
 	return list, nil
 }
 
-// noticeNewer says which of the snapshots read are not their entity's current one.
-func noticeNewer(to *result.Noticed, entities ...*catalog.Entity) {
-	for _, e := range entities {
-		if e.NewerSnapshot != "" {
-			to.Notify(result.Notice{
-				Code: result.NewerSnapshot, Entity: e.Name, SnapshotID: e.NewerSnapshot,
-				Parts: message.Fact("This reads an older snapshot of %s", catalog.Quote(e.Name)).
-					Fix("for the current one, ask again without %s or %s", message.PageToken, message.AsOf),
-			})
-		}
+// noticeNewer says if a snapshot that is read is not its entity's current one. in names the entry that reads it, if one does.
+func noticeNewer(to *result.Noticed, in string, e *catalog.Entity) {
+	if e.NewerSnapshot != "" {
+		to.Notify(result.Notice{
+			Code: result.NewerSnapshot, In: in, Entity: e.Name, SnapshotID: e.NewerSnapshot,
+			Parts: message.Fact("This reads an older snapshot of %s", catalog.Quote(e.Name)).
+				Fix("for the current one, ask again without %s or %s", message.PageToken, message.AsOf),
+		})
 	}
 }

@@ -120,7 +120,7 @@ func fetch(ctx context.Context, pg *pager.Pager, l *listing, offset int64, size 
 // envelope returns a page with all that it says about itself but its paging.
 func (c *call) envelope(ctx context.Context, pg *pager.Pager, l *listing, tallied []catalog.Value, first plan.Values) (*result.Page, itemMaker, error) {
 	page, budget := l.blank, c.view.Limits().MaxResponseBytes
-	page.Envelope = result.Envelope{Entity: l.Reads[0].Name, ResultsFinal: true, Coverage: []result.Coverage{}, Redacted: redacted(l.Reads[0]), Noticed: result.Noticed{Notices: []result.Notice{}}}
+	page.Envelope = result.Envelope{Entity: l.Reads[0].Name, ResultsFinal: true, Coverage: []result.Coverage{}, Redacted: redacted(l.Reads[0].Redacted), Noticed: result.Noticed{Notices: []result.Notice{}}}
 	run := func(checks iter.Seq[*disclose.Check]) error { return runChecks(ctx, pg, checks) }
 	item, err := l.disclose(&page.Envelope, run, tallied, first)
 	if err != nil {
@@ -129,7 +129,11 @@ func (c *call) envelope(ctx context.Context, pg *pager.Pager, l *listing, tallie
 	for _, e := range l.Reads {
 		for _, n := range e.Notices {
 			if n.Code == catalog.RowsRejected {
-				page.Notify(rowsRejected(e, n))
+				notice := rowsRejected(e, n)
+				if l.plan != nil {
+					notice.In = l.plan.ReadIn(e)
+				}
+				page.Notify(notice)
 			}
 		}
 	}
@@ -149,8 +153,8 @@ func rowsRejected(e *catalog.Entity, n catalog.Notice) result.Notice {
 	}
 }
 
-func redacted(e *catalog.Entity) (r result.Redacted) {
-	r.RedactedFields, r.RedactedFieldsCount = result.Bounded(e.Redacted)
+func redacted(names []string) (r result.Redacted) {
+	r.RedactedFields, r.RedactedFieldsCount = result.Bounded(names)
 	return r
 }
 

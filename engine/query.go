@@ -42,15 +42,15 @@ func (e *Engine) paged(ctx context.Context, req query.Paged) (*result.Page, erro
 func questionOf(req query.Paged) (q question) {
 	switch req := req.(type) {
 	case query.Rows:
-		q = question{tool: QueryTool, entity: req.Entity, filter: req.Filter, pageToken: req.PageToken}
+		q = question{tool: QueryTool, entity: bind.RootEntity(req.Entity, req.With), entries: req.With, filter: req.Filter, pageToken: req.PageToken}
 		req.PageSize, req.PageToken = 0, ""
 		q.asked = req
 	case query.Groups:
-		q = question{tool: AggregateTool, entity: req.Entity, filter: req.Filter, pageToken: req.PageToken}
+		q = question{tool: AggregateTool, entity: bind.RootEntity(req.Entity, req.With), entries: req.With, filter: req.Filter, pageToken: req.PageToken}
 		req.PageSize, req.PageToken = 0, ""
 		q.asked = req
 	case query.Changes:
-		q = question{tool: CompareTool, entity: req.Entity, pageToken: req.PageToken}
+		q = question{tool: CompareTool, entity: req.Entity, filter: req.Filter, pageToken: req.PageToken}
 		req.PageSize, req.PageToken = 0, ""
 		q.asked = req
 	}
@@ -113,11 +113,14 @@ func listingOf(p *plan.Plan, err error) (*listing, error) {
 		d, checks := p.Disclose(tallied, first)
 		err := run(checks)
 		to.Total, to.Population, to.Coverage, to.ResultsFinal = d.Total, d.Population, d.Coverage, !d.Incomplete
-		to.Population.Restricted = p.Restricted()
+		to.Population.Restricted, to.Stages, to.Totals = p.Restricted(), d.Stages, d.Totals
+		to.Entity, to.Redacted = p.From.Name, redacted(p.From.Withheld)
 		for _, n := range d.Notices {
 			to.Notify(n)
 		}
-		noticeNewer(&to.Noticed, p.Reads...)
+		for _, e := range p.Reads {
+			noticeNewer(&to.Noticed, p.ReadIn(e), e)
+		}
 		return d.Item, err
 	}
 	return l, nil

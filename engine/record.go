@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/engine/internal/bind"
 	"github.com/candor/candor/engine/internal/pager"
-	"github.com/candor/candor/engine/query"
 	"github.com/candor/candor/engine/result"
 	"github.com/candor/candor/engine/usage"
 )
@@ -38,14 +38,19 @@ func (e *Engine) record(ctx context.Context, entry usage.Call, failure error) {
 
 // noteEntity records what a call is about. It logs only names that the catalog
 // knows: a caller may have put a value where a name belongs.
-func (c *call) noteEntity(name string, filter query.Filter, accepted bool) {
-	e, err := c.view.Entity(name)
+func (c *call) noteEntity(q question, accepted bool) {
+	e, err := c.view.Entity(q.entity)
 	if err != nil {
 		return
 	}
 	c.entry.Entity, c.entry.Snapshot = e.Name, cmp.Or(c.entry.Snapshot, e.Stamp.ID)
 	log := filterLog{view: c.view, entity: e, accepted: accepted}
-	log.filter(filter)
+	log.filter(q.filter)
+	for i, entry := range q.entries {
+		if log.entity, err = c.view.Entity(bind.RootEntity(entry.As, q.entries[:i+1])); err == nil {
+			log.filter(entry.Filter)
+		}
+	}
 	c.entry.Filter, c.entry.FilterCount = result.Bounded(log.conditions)
 }
 

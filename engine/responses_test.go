@@ -15,6 +15,9 @@ var varying = regexp.MustCompile(`"(snapshotId|ingestedAt|checkedAt|nextPageToke
 // steady replaces what differs from run to run, or with each new function.
 func steady(text []byte) string { return varying.ReplaceAllString(string(text), `"$1$2$3$4":"…"`) }
 
+// stageParts finds what only a request with stages, expansions or totals has in its envelope.
+var stageParts = regexp.MustCompile(`"stages":\[.*?\]|"droppedRows":\d+|"totals":\{.*?\}+`)
+
 // runGolden checks a file of responses. The command tool.items shows only the
 // total, the notices and the items.
 func (f *fixture) runGolden(name string) {
@@ -25,6 +28,7 @@ func (f *fixture) runGolden(name string) {
 			return steady(r.text)
 		}
 		lines := []string{regexp.MustCompile(`"total":\d+`).FindString(string(r.text))}
+		lines = append(lines, stageParts.FindAllString(string(r.text), -1)...)
 		for _, n := range r.Notices {
 			lines = append(lines, string(n.Code)+": "+n.Message)
 		}

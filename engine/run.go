@@ -13,37 +13,61 @@ import (
 	"github.com/candor/candor/engine/internal/disclose"
 	"github.com/candor/candor/engine/internal/duck"
 	"github.com/candor/candor/engine/internal/ir"
+	"github.com/candor/candor/engine/internal/optimize"
 	"github.com/candor/candor/engine/internal/pager"
 	"github.com/candor/candor/engine/internal/sqlgen"
 	"github.com/candor/candor/engine/query"
 )
 
-// planned plans a request, measuring first any relationship that it needs measured.
-// The request has passed every other check by then.
+// planned plans a request, measuring first whatever it needs to know of the data.
 func planned[P interface{ Reading() bind.Input }](ctx context.Context, c *call, build func(bind.Context) (P, error)) (P, error) {
-	given := bind.Context{View: c.view, Known: bind.Facts{}, Now: c.token.Clock(c.now)}
-	p, err := build(given)
-	if err != nil || len(p.Reading().Needs) == 0 {
-		return p, err
-	}
-	pg, err := c.pager(p.Reading())
-	if err != nil {
-		return p, err
-	}
-	for _, need := range p.Reading().Needs {
-		var repeats, orphans int64
-		if need.Repeats != nil {
-			repeats, err = recallCount(ctx, pg, *need.Repeats)
+	known := bind.Facts{}
+	for {
+		p, err := build(bind.Context{View: c.view, Known: known, Now: c.token.Clock(c.now)})
+		var in bind.Input
+		if pending, ok := errors.AsType[*bind.Pending](err); ok {
+			in = pending.Input
+		} else if err != nil {
+			return p, err
+		} else {
+			in = p.Reading()
 		}
-		if err == nil && repeats == 0 {
-			orphans, err = recallCount(ctx, pg, need.Orphans)
-		}
-		if err != nil {
+		c.joins = in.Joins
+		if len(in.Needs) == 0 {
 			return p, err
 		}
-		given.Known[need.Key] = catalog.LinkFacts{Unique: repeats == 0, Orphans: orphans}
+		if err := c.measure(ctx, in, known); err != nil {
+			return p, err
+		}
 	}
-	return build(given)
+}
+
+// measure adds what a request needs to what is known.
+func (c *call) measure(ctx context.Context, in bind.Input, known bind.Facts) error {
+	pg, err := c.pager(in)
+	if err != nil {
+		return err
+	}
+	for _, need := range in.Needs {
+		rows, err := pg.Recall(ctx, optimize.Select(need.Statement))
+		if err != nil {
+			return err
+		}
+		known[need.Key] = rows
+		if need.Vetoes && disclose.Count(rows[0][0]) > 0 {
+			break
+		}
+	}
+	return nil
+}
+
+// blameJoins names the joins and expansions of a request that was too much work.
+func (c *call) blameJoins(err *catalog.Error) *catalog.Error {
+	if len(c.joins) == 0 {
+		return err
+	}
+	names := catalog.Quote(strings.Join(slices.Compact(slices.Sorted(slices.Values(c.joins))), ", "))
+	return err.Fix("%s may make too many rows, so give it more keys or narrow what it reads in a with entry, or else %s", names, err.Parts.Remedy)
 }
 
 func recallCount(ctx context.Context, pg *pager.Pager, s ir.Select) (int64, error) {
@@ -100,8 +124,8 @@ func (c *call) translate(err error, snaps []*catalog.Snapshot) error {
 		return catalog.Errorf(catalog.LimitExceeded, "A value outgrew its type (exact numbers have %d digits)", catalog.MaxDigits).
 			Fix("round or divide before adding or multiplying").Because(err)
 	case fault == duck.OutOfMemory, fault == duck.Write, fault == duck.File && strings.Contains(err.Error(), "duckdb_temp_"):
-		return catalog.Errorf(catalog.LimitExceeded, "The query fits neither in memory nor in the free disk space").
-			Fix("narrow it, or raise limits.memory in candor.yaml").Because(err)
+		return c.blameJoins(catalog.Errorf(catalog.LimitExceeded, "The query fits neither in memory nor in the free disk space").
+			Fix("narrow it, or raise limits.memory in candor.yaml").Because(err))
 	case fault == duck.File:
 		named := slices.IndexFunc(snaps, func(s *catalog.Snapshot) bool { return strings.Contains(err.Error(), s.ID) })
 		return c.store.UnreadableData(snaps[max(named, 0)])

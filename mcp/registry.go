@@ -24,13 +24,17 @@ type tool struct {
 	safety      safety
 	// summary is one line on the question that it answers.
 	summary, returns, caveats string
-	// example is a request that works on the demo.
-	example string
-	input   schema
+	// example is a request that works on the demo. So is staged, if it is given, in several stages.
+	example, staged string
+	input           schema
 }
 
 func (t tool) description() string {
-	return fmt.Sprintf("%s\nReturns: %s\nCaveats: %s\nExample: %s", t.summary, t.returns, t.caveats, t.example)
+	text := fmt.Sprintf("%s\nReturns: %s\nCaveats: %s\nExample: %s", t.summary, t.returns, t.caveats, t.example)
+	if t.staged != "" {
+		text += "\nIn stages: " + t.staged
+	}
+	return text
 }
 
 // declare refuses a tool with no safety class. (The third class, state-changing, has no place here.)

@@ -85,6 +85,9 @@ func TestDescriptionsNameOnlyRealFields(t *testing.T) {
 		if size := len(tool.description()); size >= 2000 {
 			t.Errorf("the description of %s has %d bytes; clients cut a longer one", tool.name, size)
 		}
+		if tool.staged != "" {
+			c.expect(tool.name, tool.staged, `"stages":[{`, `"notices":[]`)
+		}
 		seen := c.call(tool.name, tool.example)
 		for _, field := range marked.FindAllStringSubmatch(tool.description(), -1) {
 			if !strings.Contains(seen, `"`+field[1]+`":`) {

@@ -38,9 +38,12 @@ func (p properties) MarshalJSON() ([]byte, error) {
 }
 
 var (
-	text   = schema{Type: "string"}
-	number = schema{Type: "number"}
-	names  = list(text)
+	text    = schema{Type: "string"}
+	number  = schema{Type: "number"}
+	integer = schema{Type: "integer"}
+	flag    = schema{Type: "boolean"}
+	pairs   = schema{Type: "object"}
+	names   = list(text)
 )
 
 func object(members ...property) schema { return schema{Type: "object", Properties: members} }

@@ -46,21 +46,26 @@ func registry() []tool {
 		summary: "Which records match? To count, sum or average, use aggregate_entity instead.",
 		returns: envelopeReturns + "and one page of `items`.",
 		caveats: "Never count or add up `items`: they are one page of `total`. If that is 0, `notices` say why. " + pagingCaveat +
-			"Steps run in this order: rollups, compute, filter, topPer, orderBy. " + rowFormulas,
+			"Steps run in this order: with, joins, unpivot, expand, rollups, compute, filter, topPer, orderBy. " + rowFormulas +
+			" For distinct values, group by them with aggregate_entity.",
 		example: `{"entity":"orders","fields":["orderId","total","customer.region","units"],"rollups":[{"as":"units","relationship":"lines","formula":"sum(quantity)"}],` +
 			`"filter":{"formula":"status = 'Open' and total > 100"},"orderBy":[{"field":"total","direction":"desc"}]}`,
-		input: object(entity, fields, filter, orderBy, rollups, compute, topPer, timeZone, asOf, pageSize, pageToken, shape).requiring("entity"),
+		staged: `{"with":[{"as":"usual","entity":"orders","groupBy":[{"formula":"status"}],"measures":[{"as":"mid","formula":"median(total)"}]}],` +
+			`"entity":"orders","joins":[{"as":"u","to":"usual","keys":{"status":"status"}}],"filter":{"formula":"total > 3 * u.mid"}}`,
+		input: object(entity, fields, filter, orderBy, rollups, compute, topPer, with, joins, expand, unpivot, timeZone, asOf, pageSize, pageToken, shape).requiring("entity"),
 	}, {
 		name: engine.AggregateTool, title: "Aggregate records", safety: readOnly,
 		summary: "How many, how much, by what? Exact counts, sums, averages, shares and trends over all the matching records.",
 		returns: envelopeReturns + "and one page of `items`, one for each group, with its count of `_rows`.",
 		caveats: "`total` counts groups, and `matchedRows` records. Before you report a 0, read `notices`: a value may be misspelt. " +
 			"Report any `_skippedNulls`. Null is not 0: see `_nullBecause`. A bucket with `_dataThrough` is unfinished: don't compare it with whole ones. " + pagingCaveat +
-			"Steps run in this order: rollups, compute, filter, topPer, groupBy and measures, derive, having, orderBy. " + groupFormulas,
+			"Steps run in this order: those of query_entity, groupBy and measures, derive, pivot, having, orderBy. " + groupFormulas,
 		example: `{"entity":"orders","filter":{"formula":"orderedAt >= '2025-01-01'"},"groupBy":[{"as":"month","formula":"startOf(orderedAt, 'month')"}],` +
 			`"measures":[{"as":"stars","formula":"avg(rating)"}],"derive":[{"as":"gain","formula":"change(stars)"}]}`,
-		input: object(entity, filter, groupBy, measures, derive, having, orderBy, fillGaps,
-			rollups, compute, topPer, timeZone, asOf, pageSize, pageToken, shape).requiring("entity"),
+		staged: `{"with":[{"as":"spend","entity":"orders","groupBy":[{"formula":"customerId"}],"measures":[{"as":"spent","formula":"sum(total)"}]}],` +
+			`"entity":"spend","groupBy":[{"formula":"customer.region"}],"measures":[{"formula":"median(spent)"}]}`,
+		input: object(entity, filter, groupBy, measures, derive, having, orderBy, fillGaps, totals, subtotals, pivot,
+			rollups, compute, asInQuery(topPer), with, joins, asInQuery(expand), asInQuery(unpivot), timeZone, asOf, pageSize, pageToken, shape).requiring("entity"),
 	}, {
 		name: engine.CompareTool, title: "Compare snapshots", safety: readOnly,
 		summary: "What changed between two loads of an entity?",
@@ -70,7 +75,8 @@ func registry() []tool {
 		example: `{"entity":"orders","change":["changed"],"pageSize":5}`,
 		input: object(entity, described("from", "Snapshot id or time. Default: the one before to", text), described("to", "Snapshot id or time. Default: the current one", text),
 			described("key", "Fields that identify a row in both. Default: the entity's key", names), described("change", "Only these kinds of item", list(choice("added", "removed", "changed"))),
-			described("fields", "Compare only these fields", names), pageSize, pageToken).requiring("entity"),
+			described("fields", "Compare only these fields", names),
+			described("filter", "Keeps a row if it passes before or after", object(formula)), pageSize, pageToken).requiring("entity"),
 	}, {
 		name: engine.CheckSourceTool, title: "Check the source files", safety: liveProbe,
 		summary: "Do an entity's source files still equal its snapshot? This reads and hashes them now.",

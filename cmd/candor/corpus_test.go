@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -47,18 +46,17 @@ func TestFlightsQuestions(t *testing.T) {
 	if got := s.links("flights", "planes", "weather", "airports", "airlines"); fmt.Sprint(got) != "[flights.carrier>airlines.carrier flights.tailnum>planes.tailnum]" {
 		t.Errorf("inferred %v", got)
 	}
-	s.answers("nycflights13", nil)
+	s.answers("nycflights13")
 }
 
 func TestChinookQuestions(t *testing.T) {
 	s := newShell(t)
 	s.ask(append([]string{"ingest"}, corpus(t, "chinook/*.csv")...)...)
-	beyondFormulas := regexp.MustCompile(`"(with|joins|expand|pivot|top)":`)
-	s.answers("chinook", beyondFormulas)
+	s.answers("chinook")
 }
 
-// answers asks the questions of a folder of the corpus, under its configuration. It leaves out the requests that skip matches.
-func (s shell) answers(folder string, skip *regexp.Regexp) {
+// answers asks the questions of a folder of the corpus, under its configuration.
+func (s shell) answers(folder string) {
 	config, err := os.ReadFile(corpus(s.t, folder+"/candor.yaml")[0])
 	check(s.t, err)
 	s.config(string(config))
@@ -70,9 +68,6 @@ func (s shell) answers(folder string, skip *regexp.Regexp) {
 		Notices        []string
 		Items          []map[string]any
 	}](s.t, corpus(s.t, folder+"/questions.json")[0]) {
-		if skip != nil && skip.Match(q.Request) {
-			continue
-		}
 		asked++
 		r := server.call(q.Tool, string(q.Request))
 		if r.Total != q.Total || !slices.EqualFunc(r.Items, q.Items, holds) || slices.ContainsFunc(q.Notices, func(code string) bool { return !r.noticed(code) }) {

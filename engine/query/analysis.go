@@ -19,7 +19,12 @@ type Groups struct {
 	Measures []Measure `json:"measures,omitempty"`
 	FillGaps bool      `json:"fillGaps,omitempty"`
 	Derive   []Derive  `json:"derive,omitempty"`
-	Having   []Filter  `json:"having,omitempty"`
+	// Pivot names a key whose values become columns. Derive goes on after it from the first entry that names one.
+	Pivot  string   `json:"pivot,omitempty"`
+	Having []Filter `json:"having,omitempty"`
+	// Totals adds each measure over all the matching rows. Subtotals also adds an item after each run of leading keys.
+	Totals    bool `json:"totals,omitempty"`
+	Subtotals bool `json:"subtotals,omitempty"`
 	Paging
 }
 
@@ -32,6 +37,10 @@ type Group struct {
 	Grain    Op        `json:"grain,omitempty"`
 	BinWidth Literal   `json:"binWidth,omitzero"`
 	Edges    []Literal `json:"edges,omitempty"`
+	// From and To set the range that FillGaps fills.
+	From Literal `json:"from,omitzero"`
+	To   Literal `json:"to,omitzero"`
+	Top  Top     `json:"top,omitzero"`
 }
 
 // Measure is an aggregate of the rows for which all of Where holds.

@@ -140,6 +140,9 @@ func decodeObject(node jsontree.Node, into reflect.Value, path string) error {
 	for _, child := range node.Children {
 		at := memberPath(path, child.Key)
 		i := slices.Index(keys, child.Key)
+		if i < 0 && child.Key == "limit" && slices.Contains(keys, "pageSize") {
+			return catalog.Errorf(catalog.InvalidRequest, "Only an entry of with has a limit").Fix("for the first rows of the answer, give pageSize").At(at).Suggest("pageSize", keys)
+		}
 		if i < 0 {
 			return catalog.Errorf(catalog.InvalidRequest, "%s is not a key here", catalog.Quote(child.Key)).
 				Fix("use one of the allowed keys").At(at).Suggest(child.Key, keys)

@@ -49,6 +49,8 @@ type Changes struct {
 	Key Words `json:"key,omitzero"`
 	// Change lists the kinds of item that are wanted: added, removed or changed.
 	Change Words `json:"change,omitempty"`
+	// Filter keeps a pair of rows if either passes.
+	Filter Filter `json:"filter,omitzero"`
 	// Fields are the ones compared.
 	Fields    []string `json:"fields,omitempty"`
 	PageSize  int      `json:"pageSize,omitempty"`
@@ -65,11 +67,16 @@ type Rows struct {
 
 // Selection says which rows a question is about. Its parts apply in this order.
 type Selection struct {
-	Entity  string    `json:"entity,omitempty"`
-	Rollups []Rollup  `json:"rollups,omitempty"`
-	Compute []Compute `json:"compute,omitempty"`
-	Filter  Filter    `json:"filter,omitzero"`
-	TopPer  TopPer    `json:"topPer,omitzero"`
+	With []Entry `json:"with,omitempty"`
+	// Entity may name one of With.
+	Entity  string      `json:"entity,omitempty"`
+	Joins   []Join      `json:"joins,omitempty"`
+	Unpivot Unpivot     `json:"unpivot,omitzero"`
+	Expand  []Expansion `json:"expand,omitempty"`
+	Rollups []Rollup    `json:"rollups,omitempty"`
+	Compute []Compute   `json:"compute,omitempty"`
+	Filter  Filter      `json:"filter,omitzero"`
+	TopPer  TopPer      `json:"topPer,omitzero"`
 	// AsOf is a snapshot's id, or a time.
 	AsOf string `json:"asOf,omitempty"`
 	// TimeZone is an IANA name. It affects only timestamptz fields.

@@ -51,8 +51,19 @@ type Population struct {
 	// EntityRows counts the rows in the caller's scope.
 	EntityRows  int64 `json:"entityRows"`
 	MatchedRows int64 `json:"matchedRows"`
+	// DroppedRows counts those that an expansion dropped, having nothing to expand.
+	DroppedRows int64 `json:"droppedRows,omitempty"`
 	// Restricted means that a role's row filter narrowed some entity that was read.
 	Restricted bool `json:"restricted"`
+}
+
+// Stage is the population of a named result, and its own count of rows.
+type Stage struct {
+	As          string `json:"as"`
+	EntityRows  int64  `json:"entityRows"`
+	MatchedRows int64  `json:"matchedRows"`
+	DroppedRows int64  `json:"droppedRows,omitempty"`
+	Total       int64  `json:"total"`
 }
 
 // Freshness says how old a reading of one entity is.
@@ -138,6 +149,16 @@ const (
 	NotMatched Reason = "noMatch"
 	Absent     Reason = "absent"
 	TooLong    Reason = "tooLong"
+)
+
+// The reasons for a null that the shape of a result made.
+const (
+	// NotInSource is a field that a member of a union lacks, and NoElement an empty list that was kept.
+	NotInSource Reason = "notInSource"
+	NoElement   Reason = "noElement"
+	// Subtotal and Other are a named result's key in a subtotal, and in the rest of a top.
+	Subtotal Reason = "subtotal"
+	Other    Reason = "other"
 )
 
 // Changes is what a comparison adds to the envelope.

@@ -25,6 +25,19 @@ const (
 	ValueCut             catalog.NoticeCode = "valueCut"
 )
 
+// The notices of named results, unions, expansions and the shapes of groups.
+const (
+	SkippedNulls   catalog.NoticeCode = "skippedNulls"
+	TieCut         catalog.NoticeCode = "tieCut"
+	TotalRows      catalog.NoticeCode = "totalRows"
+	BucketsOmitted catalog.NoticeCode = "bucketsOmitted"
+	Cycle          catalog.NoticeCode = "cycle"
+	FieldAbsent    catalog.NoticeCode = "fieldAbsent"
+	JoinUnused     catalog.NoticeCode = "joinUnused"
+	PartlyCovered  catalog.NoticeCode = "partlyCovered"
+	WidenedToText  catalog.NoticeCode = "widenedToText"
+)
+
 // Incomplete reports whether a notice says that the data is incomplete for the question.
 func (n Notice) Incomplete() bool {
 	return n.Code == OutsideData || n.Code == PartialPeriod || n.Code == catalog.RowsRejected
@@ -39,6 +52,8 @@ type Notice struct {
 	// Parts is Message as data, for Candor's own command line to word. It is no part of the API.
 	Parts message.Message `json:"-"`
 
+	// In names the entry of with that drew it, if the request itself did not.
+	In           string `json:"in,omitempty"`
 	Entity       string `json:"entity,omitempty"`
 	Field        string `json:"field,omitempty"`
 	Flag         string `json:"flag,omitempty"`
@@ -55,6 +70,8 @@ type Notice struct {
 	Max             *catalog.Value  `json:"max,omitempty"`
 	Buckets         []catalog.Value `json:"buckets,omitempty"`
 	BucketsCount    int             `json:"bucketsCount,omitempty"`
+	Fields          []string        `json:"fields,omitempty"`
+	FieldsCount     int             `json:"fieldsCount,omitempty"`
 }
 
 // ConditionCount is how many rows, or groups, one condition matches by itself.

@@ -30,6 +30,7 @@ type Envelope struct {
 	// this question. It says nothing of paging.
 	ResultsFinal bool        `json:"resultsFinal"`
 	Population   Population  `json:"population"`
+	Stages       []Stage     `json:"stages,omitempty"`
 	Freshness    []Freshness `json:"freshness"`
 	// Applied is the request as understood, with its defaults, and long lists cut.
 	Applied  json.RawMessage `json:"applied"`
@@ -37,6 +38,8 @@ type Envelope struct {
 	Redacted
 	Noticed
 	*Changes
+	// Totals is an item with each measure over all the matching rows, if that was asked for.
+	Totals json.RawMessage `json:"totals,omitempty"`
 }
 
 // Column names and types one value of each row.
@@ -51,6 +54,9 @@ type Row struct {
 	Values []catalog.Value
 	// Notes are in the order of the page's notes, and null where there is nothing to say.
 	Notes []catalog.Value
+	// Absent lists the positions of the keys that a subtotal rolls up, or that the rest of a top gathers.
+	// An item leaves them out, so that they can't pass for nulls.
+	Absent []int
 }
 
 // The notes.
@@ -60,6 +66,8 @@ const (
 	NullBecauseNote  = "_nullBecause"
 	DataFromNote     = "_dataFrom"
 	DataThroughNote  = "_dataThrough"
+	SubtotalNote     = "_subtotal"
+	OtherNote        = "_other"
 )
 
 // Names lists the columns, then the notes.
@@ -122,12 +130,15 @@ func (p *Page) AppendRow(out []byte, row Row) []byte {
 		return append(out, ']')
 	}
 	out = append(out, '{')
+	written := 0
 	for i, value := range row.Values {
-		out = value.AppendJSON(appendKey(out, i, p.Columns[i].Name))
+		if !slices.Contains(row.Absent, i) {
+			out, written = value.AppendJSON(appendKey(out, written, p.Columns[i].Name)), written+1
+		}
 	}
 	for i, note := range row.Notes {
 		if !note.IsNull() {
-			out = note.AppendJSON(appendKey(out, len(row.Values)+i, p.Notes[i]))
+			out, written = note.AppendJSON(appendKey(out, written, p.Notes[i])), written+1
 		}
 	}
 	return append(out, '}')

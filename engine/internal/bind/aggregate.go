@@ -17,6 +17,8 @@ type collective struct {
 	frame *Frame
 	where *Predicate
 	per   []*ir.Value
+	// asked counts those of per that the call itself lists.
+	asked int
 	by    []*ir.Value
 	order []ir.SortKey
 }
@@ -47,6 +49,10 @@ func (e env) collective(f *funcs.Func, n *formula.Call, role Role) (c *collectiv
 			c.per = append(c.per, v)
 		}
 	}
+	c.asked = len(c.per)
+	if g, ok := e.level.(*grouping); ok {
+		c.per = append(c.per, g.apart(ir.Exprs(c.per))...)
+	}
 	for _, by := range n.By {
 		v, err := e.operand(by.Node)
 		if err != nil {
@@ -68,12 +74,12 @@ func (c *collective) over(keys ...*ir.Key) funcs.Over {
 	}
 }
 
-// weigh records a statistic. row identifies the rows that it takes in, of which those of one result agree on some keys.
-func (b *binder) weigh(c *collective, row *ir.Key, agreed []*ir.Key) {
-	if c.Weighing != funcs.Unweighted {
-		s := Statistic{Func: c.Func, Inputs: c.Inputs(), Of: c.frame.Name, Row: row, Agreed: slices.Concat(agreed, c.where.fixed())}
-		b.query.Statistics = append(b.query.Statistics, s)
-	}
+// weigh records a statistic of some rows, which a key identifies. Those of one result agree on some others.
+func (b *binder) weigh(c *collective, row *ir.Key, agreed []*ir.Key, rows ir.Node) {
+	b.query.Statistics = append(b.query.Statistics, Statistic{
+		Func: c.Func, Inputs: c.Inputs(), Of: c.frame.Name, Row: row, Agreed: slices.Concat(agreed, c.where.fixed()),
+		Rows: ir.Filtered(rows, c.where.Expr()), Level: c.frame.Level,
+	})
 }
 
 // aggregate returns the value of the call over some rows.
@@ -100,7 +106,7 @@ func (e env) aggregateOver(f *funcs.Func, n *formula.Call) (*ir.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	e.weigh(c, e.frame.Key, ir.Identities(c.per))
+	e.weigh(c, e.frame.Key, ir.Identities(c.per), e.frame.Node)
 	over := c.over(ir.Identities(c.per)...)
 	builds := slices.ContainsFunc(slices.Concat(c.Values, over.Clauses), func(v *ir.Value) bool { return v.Collective })
 	if builds || e.frame.OfGroups || e.frame.lookups == maxLookups {

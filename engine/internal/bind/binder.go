@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/engine/internal/ir"
 	"github.com/candor/candor/engine/internal/literal"
 	"github.com/candor/candor/engine/query"
 	"github.com/candor/candor/internal/message"
@@ -31,6 +32,8 @@ type Input struct {
 	// Snapshots are theirs, and any that a row filter reads.
 	Snapshots []*catalog.Snapshot
 	Needs     []Need
+	// Joins names the joins and expansions, any of which may make the work explode.
+	Joins []string
 	// ReadsNow means that the answer depends on [Context.Now].
 	ReadsNow bool
 }
@@ -50,18 +53,23 @@ type binder struct {
 	clock *literal.Clock
 	// query is the one being bound.
 	query *Query
-	// policyLifted means that a row filter is being bound.
-	policyLifted bool
+	// results are the named ones that have been bound.
+	results []*named
+	// filtering is the snapshot whose row filter is being bound, if one is.
+	filtering string
 	// zoned means that the time zone shapes the answer, and asksToday that the request itself calls today().
 	zoned, asksToday bool
 	// spelled holds the catalog's spelling of each name of a structured form, by its path.
 	spelled map[string]string
-	// These count toward the request's limits.
-	conditions, branches, parts, joins int
+	spent   budget
 }
 
+// budget counts toward a request's limits.
+type budget struct{ conditions, branches, parts, joins int }
+
 func newBinder(ctx Context) *binder {
-	return &binder{Context: ctx, clock: &literal.Clock{Zone: time.UTC}, query: new(Query), spelled: map[string]string{}}
+	clock := &literal.Clock{Zone: time.UTC}
+	return &binder{Context: ctx, clock: clock, query: &Query{Clock: clock, Upstream: map[*ir.Timeline]Upstream{}}, spelled: map[string]string{}}
 }
 
 func (b *binder) finishInput() Input {

@@ -18,6 +18,8 @@ func (e env) call(n *formula.Call) (*ir.Value, error) {
 		return nil, err
 	case f.Scalar():
 		return e.scalar(f, n)
+	case e.frame.ofPairs:
+		return nil, e.checkInPair(n, nil)
 	case e.inside != nil:
 		return nil, n.Blame(catalog.Errorf(catalog.InvalidRequest, "%s can't stand inside %s", n.Name, e.inside.Name).
 			Fix("to work on rows, give it a name in compute; to work on groups, name the inner one as a measure and put the outer one in derive"))

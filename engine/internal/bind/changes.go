@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/candor/candor/catalog"
@@ -10,12 +11,19 @@ import (
 )
 
 // The kinds of change, in the order of the result.
-const Added, Changed, Removed, Unchanged = "added", "changed", "removed", "unchanged"
+const (
+	Added     = "added"
+	Changed   = "changed"
+	Removed   = "removed"
+	Unchanged = "unchanged"
+)
 
 // Comparison is a request for changes that has passed every check but one: that its key is unique.
 type Comparison struct {
 	Input
 	Before, After *Relation
+	// Earlier and Later are the two snapshots under the filter, if there is one. One that lacks a field of it is nil.
+	Earlier, Later *Query
 	// All are the fields of either snapshot. Keys pair the rows up, and Pairs are compared.
 	All, Keys, Pairs []*Pair
 	Applied          query.Changes
@@ -37,10 +45,10 @@ func (p *Pair) InBoth() bool { return p.Before != nil && p.After != nil }
 func Changes(ctx Context, from, to *catalog.Entity, req query.Changes) (c *Comparison, err error) {
 	b := newBinder(ctx)
 	c = &Comparison{Applied: query.Changes{From: from.Stamp.ID, To: to.Stamp.ID, Key: query.Words{}, Change: req.Change}}
-	if c.After, err = b.scan(to, ""); err != nil {
+	if c.After, err = b.scan(b.View, to, ""); err != nil {
 		return nil, err
 	}
-	if c.Before, err = b.scan(from, ""); err != nil {
+	if c.Before, err = b.scan(b.View, from, ""); err != nil {
 		return nil, err
 	}
 	if c.Applied.PageSize, err = pageSize(to, req.PageSize); err != nil {
@@ -61,8 +69,44 @@ func Changes(ctx Context, from, to *catalog.Entity, req query.Changes) (c *Compa
 		return nil, catalog.Errorf(catalog.InvalidRequest, "Without a key no row can be told to have changed").
 			Fix("give %s, or ask for added and removed", message.Key).At("change")
 	}
+	if err := c.filter(b, req.Filter); err != nil {
+		return nil, err
+	}
 	c.Input = b.finishInput()
 	return c, nil
+}
+
+// filter binds a filter on each snapshot. It may name a field that only one has.
+func (c *Comparison) filter(b *binder, f query.Filter) error {
+	if f.IsZero() {
+		return nil
+	}
+	side := func(r *Relation) (*Query, error) {
+		b.startQuery("", "")
+		b.View, b.spent = b.View.Fork(), budget{}
+		if r.Entity.NewerSnapshot != "" { // paths lead to related entities as they stood then
+			if err := b.View.ReadAsOf(r.Name, r.Entity.Stamp.ID, b.clock.Zone); err != nil {
+				return nil, err
+			}
+		}
+		r.relationships = relationshipsOf(b.View, r)
+		s, err := b.selectRows(r, query.Selection{Filter: f})
+		if err != nil {
+			return nil, err
+		}
+		c.Applied.Filter = s.applied.Filter
+		return b.query, s.close()
+	}
+	view := b.View
+	var errLater, errEarlier error
+	c.Later, errLater = side(c.After)
+	b.View = view
+	c.Earlier, errEarlier = side(c.Before)
+	lacks := func(err error) bool { return err != nil && catalog.AsError(err).Code == catalog.UnknownField }
+	if errLater == nil && lacks(errEarlier) || errEarlier == nil && lacks(errLater) {
+		return nil
+	}
+	return cmp.Or(errLater, errEarlier)
 }
 
 // pairUp matches the fields by name, and notes those that can't be compared.

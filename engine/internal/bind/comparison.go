@@ -87,7 +87,7 @@ func (e env) compare(c Condition, left side, right []side) (p *Predicate, err er
 		return e.compareEach(c, left, right)
 	case takesValue:
 		c.Other = right[0].value
-		c.Test, err = funcs.CompareValues(e.clock, c.Operator, c.Value, c.Other, true)
+		c.Test, err = funcs.CompareValues(e.clock, c.Operator, c.Value, c.Other, !e.frame.ofPairs)
 	default:
 		err = catalog.Errorf(catalog.InvalidValue, "%s needs a constant pattern", c.Operator).Fix("write it out, or use contains(t, part)")
 	}

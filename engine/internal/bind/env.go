@@ -84,7 +84,7 @@ func (e env) textOf(node formula.Node) string {
 
 // value binds a formula.
 func (e env) value(node formula.Node) (*ir.Value, error) {
-	if e.parts++; e.parts > maxParts {
+	if e.spent.parts++; e.spent.parts > maxParts {
 		err := catalog.Errorf(catalog.LimitExceeded, "A request's formulas may have %d parts in all", maxParts).Fix("split the request")
 		return nil, node.At().Blame(err)
 	}
@@ -148,6 +148,9 @@ func (e env) operand(node formula.Node) (*ir.Value, error) {
 	}
 	if _, named := node.(*formula.Name); named {
 		return borrowed(v), nil
+	}
+	if err := e.checkInPair(node, v); err != nil {
+		return nil, err
 	}
 	v.Expr = e.frame.compact("part", v.Expr)
 	v.Why, v.Skipped = e.frame.compact("why", v.Why), e.frame.compact("skipped", v.Skipped)

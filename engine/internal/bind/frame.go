@@ -2,6 +2,7 @@ package bind
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/engine/internal/ir"
@@ -19,12 +20,16 @@ type Frame struct {
 	Order []ir.SortKey
 	// OfGroups means that the rows are groups.
 	OfGroups bool
+	// Level, if the rows include subtotals, counts the keys that each rolls up.
+	Level *ir.Value
 	// Hazards are those that can strike the rows.
 	Hazards []*ir.Hazard
 
 	// prefix is the relationship by which a rollup reached the rows, and a dot.
 	prefix  string
 	defined []*ir.Value
+	// ofPairs means that the rows are those of a join's on, to which no column can be added.
+	ofPairs bool
 	// lookups counts the aggregates that have been joined to the rows.
 	lookups int
 }
@@ -55,7 +60,7 @@ const largeExpr = 60
 
 // compact returns an expression that is small enough to repeat.
 func (f *Frame) compact(label string, e ir.Expr) ir.Expr {
-	if e != nil && ir.LargerThan(e, largeExpr) {
+	if e != nil && !f.ofPairs && ir.LargerThan(e, largeExpr) {
 		return f.Column(label, e)
 	}
 	return e
@@ -63,22 +68,35 @@ func (f *Frame) compact(label string, e ir.Expr) ir.Expr {
 
 const maxNameBytes = 200
 
-// checkAs refuses a name that is missing, reserved or taken.
-func checkAs(as, path string, taken []string) error {
+// rowIDs lists values that together tell the rows apart.
+func (f *Frame) rowIDs() []ir.Expr { return ir.SortedBy(f.Order) }
+
+// checkAs refuses an entry's as if it is missing, reserved or taken.
+func checkAs(as, path string, taken []string) error { return checkName(as, path+".as", taken) }
+
+func checkName(name, path string, taken []string) error {
 	switch {
-	case as == "" || len(as) > maxNameBytes:
-		return catalog.Errorf(catalog.InvalidRequest, "as is required").Fix("give the value a name of up to %d characters", maxNameBytes).At(path + ".as")
-	case as[0] == '_':
-		return catalog.Errorf(catalog.InvalidRequest, "Names that start with _ are Candor's own").Fix("choose another").At(path + ".as")
+	case name == "" || len(name) > maxNameBytes:
+		return catalog.Errorf(catalog.InvalidRequest, "as is required").Fix("give the value a name of up to %d characters", maxNameBytes).At(path)
+	case name[0] == '_':
+		return catalog.Errorf(catalog.InvalidRequest, "Names that start with _ are Candor's own").Fix("choose another").At(path)
+	case !slices.Contains(taken, name):
+		return nil
+	case strings.HasSuffix(path, ".as"):
+		return nameTaken(name).Fix("%s", message.Rename).At(path)
 	}
-	return checkFree(as, path, taken)
+	return nameTaken(name).Fix("choose another name").At(path)
 }
 
 func checkFree(name, path string, taken []string) error {
 	if slices.Contains(taken, name) {
-		return catalog.Errorf(catalog.InvalidRequest, "%s already names something else", catalog.Quote(name)).Fix("%s", message.Rename).At(path + ".as")
+		return nameTaken(name).Fix("%s", message.Rename).At(path + ".as")
 	}
 	return nil
+}
+
+func nameTaken(name string) *catalog.Error {
+	return catalog.Errorf(catalog.InvalidRequest, "%s already names something else", catalog.Quote(name))
 }
 
 func nameOf(v *ir.Value) string { return v.Name }

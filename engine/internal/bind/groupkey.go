@@ -13,8 +13,14 @@ import (
 type groupKey struct {
 	as string
 	// tree is its formula, or nil if it has edges.
-	tree   formula.Node
-	ofRows *ir.Value
+	tree formula.Node
+	// all is its value in each row. So is ofRows, but null where a top makes isRest true.
+	all, ofRows *ir.Value
+	isRest      ir.Expr
+	// binned, if it is a bin of even width, stands for the value that it bins.
+	binned *ir.Key
+	// headings are its values, if it is a pivot's.
+	headings []heading
 	// stated means that groupBy itself put it into buckets.
 	stated bool
 }
@@ -46,6 +52,13 @@ func (g *grouping) groupBy(by *query.Group, path string) error {
 			return err
 		}
 		key.tree = nil
+	}
+	key.all = key.ofRows
+	if call, ok := key.tree.(*formula.Call); ok && funcs.Named(call.Name).Name == "bin" {
+		if name, plain := call.Args[0].(*formula.Name); plain {
+			binned, _ := g.rows.resolve(name.Text) // it has just been resolved
+			key.binned = binned.Identity
+		}
 	}
 	_, bare := key.tree.(*formula.Name)
 	key.stated = !bare && funcs.AxisOf(key.ofRows) != nil

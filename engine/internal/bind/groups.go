@@ -5,12 +5,11 @@ import (
 	"slices"
 
 	"github.com/candor/candor/catalog"
-	"github.com/candor/candor/engine/internal/funcs"
 	"github.com/candor/candor/engine/internal/ir"
 	"github.com/candor/candor/engine/query"
 )
 
-// grouping is the groups of a selection, and the names that can be used on them.
+// grouping is some groups of a selection, and the names that can be used on them.
 type grouping struct {
 	*Groups
 	rows     *selection
@@ -20,39 +19,80 @@ type grouping struct {
 	ofMeasures bool
 }
 
-func (b *binder) groups(req query.Groups) (applied query.Groups, err error) {
-	s, err := b.selectRows(req.Selection)
-	if err != nil {
-		return applied, err
+func (b *binder) groups(from *Relation, req query.Groups) (s *selection, applied query.Groups, err error) {
+	if s, err = b.selectRows(from, req.Selection); err != nil {
+		return nil, applied, err
 	}
-	applied = query.Groups{Selection: s.applied, GroupBy: []query.Group{}, FillGaps: req.FillGaps}
+	applied = query.Groups{Selection: s.applied, FillGaps: req.FillGaps, Totals: req.Totals, Subtotals: req.Subtotals}
 	g := &grouping{rows: s}
-	if err := cmp.Or(checkLength(len(req.GroupBy), "groupBy"), checkLength(len(req.Measures), "measures")); err != nil {
-		return applied, err
+	if err := cmp.Or(checkLength(len(req.GroupBy), "groupBy"), checkLength(len(req.Measures), "measures"), checkLength(len(req.Derive), "derive")); err != nil {
+		return nil, applied, err
 	}
-	for i, by := range req.GroupBy {
-		if err := g.groupBy(&by, index("groupBy", i)); err != nil {
-			return applied, err
+	applied.GroupBy = append([]query.Group{}, req.GroupBy...)
+	for i := range applied.GroupBy {
+		if err := g.groupBy(&applied.GroupBy[i], index("groupBy", i)); err != nil {
+			return nil, applied, err
 		}
-		applied.GroupBy = append(applied.GroupBy, by)
 	}
 	if applied.Measures, err = g.gather(req.Measures); err != nil {
-		return applied, err
+		return nil, applied, err
 	}
-	s.close()
-	if err := g.aggregate(req.FillGaps); err != nil {
-		return applied, err
+	if err := s.close(); err != nil {
+		return nil, applied, err
 	}
-	b.query.Groups = g.Groups
-	if applied.Derive, err = g.derive(req.Derive); err != nil {
-		return applied, err
+	return s, applied, g.summarize(req, &applied)
+}
+
+// summarize makes the groups, and does all that follows from them.
+func (g *grouping) summarize(req query.Groups, applied *query.Groups) error {
+	q := g.rows.query
+	pivot, err := g.pivotKey(req.Pivot)
+	if err != nil {
+		return err
 	}
+	rows, err := g.top(q.Selected, applied.GroupBy)
+	if err != nil {
+		return err
+	}
+	a, sums, err := g.aggregate(rows, g.rolledUp(req.Subtotals, pivot), req.FillGaps)
+	if err != nil {
+		return err
+	}
+	if err := g.fillGaps(a, req); err != nil {
+		return err
+	}
+	if err := g.defineAll(sums); err != nil {
+		return err
+	}
+	early := g.beforePivot(req.Derive, pivot)
+	if applied.Derive, err = g.derive(req.Derive[:early], 0); err != nil {
+		return err
+	}
+	long := g
+	if pivot != nil {
+		applied.Pivot = pivot.as
+		if g, err = long.pivot(pivot); err != nil {
+			return err
+		}
+	}
+	late, err := g.derive(req.Derive[early:], early)
+	if err != nil {
+		return err
+	}
+	applied.Derive = append(applied.Derive, late...)
+	if (req.Totals || req.Subtotals) && q.Name == "" {
+		if q.Totals, err = long.totals(rows, pivot); err != nil {
+			return err
+		}
+	}
+	q.Groups, q.Outputs = g.Groups, g.defined
 	if err := g.having(req.Having); err != nil {
-		return applied, err
+		return err
 	}
-	applied.Having, b.query.Outputs = b.understoodAll(req.Having, "having"), g.defined
+	applied.Having = g.rows.understoodAll(req.Having, "having")
 	applied.OrderBy, err = g.env().orderBy(req.OrderBy)
-	return applied, err
+	g.placeMarked(q)
+	return err
 }
 
 func (g *grouping) env() env {
@@ -76,66 +116,11 @@ func (g *grouping) gather(requests []query.Measure) ([]query.Measure, error) {
 	return applied, nil
 }
 
-// aggregate makes the groups, and names their keys and measures.
-func (g *grouping) aggregate(fillGaps bool) error {
-	q := g.rows.query
-	a := &ir.Aggregate{Input: q.Selected}
-	var identities []*ir.Key
-	for _, key := range g.keys {
-		identities = append(identities, key.ofRows.Identity)
-	}
-	g.Groups = &Groups{Frame: &Frame{Builder: ir.Builder{Node: a}, Name: "the groups", Key: ir.KeyFrom(identities...), OfGroups: true}}
-	for _, key := range g.keys {
-		g.Keys = append(g.Keys, ir.GroupKey(a.Group("key", key.ofRows.Expr)[0], key.ofRows, g.Key))
-	}
-	g.Order = ir.Ascending(ir.Exprs(g.Keys)...)
-
-	all := funcs.Over{MayBeEmpty: len(g.keys) == 0 || fillGaps, Column: a.Measure}
-	var sums []summed
-	for _, m := range g.measures {
-		s, err := m.sum(func(c *collective) funcs.Over {
-			over := c.over(identities...)
-			over.MayBeEmpty, over.Column = all.MayBeEmpty, all.Column
-			return over
-		})
-		if err != nil {
-			return err
-		}
-		sums = append(sums, s)
-		for _, c := range m.aggregates {
-			g.rows.weigh(c, g.rows.row, slices.Concat(identities, q.Filter.fixed()))
-		}
-	}
-	g.Size = all.Count(nil)
-	if fillGaps {
-		if err := g.fillGaps(a); err != nil {
-			return err
-		}
-	}
-	return g.defineAll(sums)
-}
-
-func (g *grouping) defineAll(sums []summed) error {
-	for i, key := range g.Keys {
-		g.define(key, g.keys[i].as)
-	}
-	g.ofMeasures = true
-	for _, s := range sums {
-		if err := s.define(g.env()); err != nil {
-			return err
-		}
-	}
-	g.ofMeasures = false
-	return nil
-}
-
-func (g *grouping) derive(requests []query.Derive) ([]query.Derive, error) {
-	if err := checkLength(len(requests), "derive"); err != nil {
-		return nil, err
-	}
+// derive binds some entries of derive, of which the first is at an offset in the request.
+func (g *grouping) derive(requests []query.Derive, offset int) ([]query.Derive, error) {
 	var applied []query.Derive
 	for i, req := range requests {
-		path := index("derive", i)
+		path := index("derive", offset+i)
 		tree, err := g.lowerDerive(&req, path)
 		if err != nil {
 			return nil, err
@@ -159,7 +144,8 @@ func (g *grouping) having(filters []query.Filter) error {
 	g.rows.query.Filters = append(g.rows.query.Filters, FilterUse{Role: Having, Rows: g.Frame, Test: g.Having})
 	for _, c := range g.Having.Conditions() {
 		// In SQL, having count(*) > 5 tests each group's rows. Here it would keep all the groups, or none.
-		if len(g.Keys) > 0 && c.Value.Uniform && c.Value.Collective && (c.Other == nil || c.Other.Uniform) && g.find(c.Value.Name) == nil {
+		sameForAll := !slices.ContainsFunc(c.Values(), func(v *ir.Value) bool { return !v.Uniform })
+		if len(g.Keys) > 0 && sameForAll && c.Value.Collective && g.find(c.Value.Name) == nil {
 			return c.Node.At().Blame(catalog.Errorf(catalog.InvalidRequest, "In having an aggregate covers all the groups, so %s is the same for each", catalog.Quote(c.Value.Name)).
 				Fix("to test each group's own rows, put it in measures with a name, and test that name").Suggest("", ir.Names(g.defined)))
 		}

@@ -32,7 +32,7 @@ func (e env) predicate(node formula.Node) (*Predicate, error) {
 		return nil, err
 	}
 	for _, c := range p.Conditions() {
-		if e.conditions++; e.conditions > query.MaxConditions {
+		if e.spent.conditions++; e.spent.conditions > query.MaxConditions {
 			err := catalog.Errorf(catalog.LimitExceeded, "A request may have %d conditions", query.MaxConditions).Fix("use in for many values of one field")
 			return nil, c.Node.At().Blame(err)
 		}
@@ -46,7 +46,7 @@ func (e env) truth(node formula.Node) (*ir.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	if e.branches += len(p.Conditions()); e.branches > maxBranches {
+	if e.spent.branches += len(p.Conditions()); e.spent.branches > maxBranches {
 		err := catalog.Errorf(catalog.LimitExceeded, "A request's values may hold %d conditions", maxBranches).Fix("use in for many values of one field")
 		return nil, node.At().Blame(err)
 	}
@@ -148,8 +148,4 @@ func leaf(c *Condition) *Predicate {
 		c.Test = ir.Test(ir.Not, c.Test)
 	}
 	return &Predicate{Condition: c}
-}
-
-func (e env) membership(n *formula.Membership, _ bool) (*Predicate, error) {
-	return nil, n.Blame(catalog.Errorf(catalog.InvalidRequest, "in needs a list here").Fix("put the values in parentheses"))
 }

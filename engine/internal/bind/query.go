@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"slices"
 	"time"
 
 	"github.com/candor/candor/catalog"
@@ -13,7 +14,8 @@ import (
 type Request struct {
 	Input
 	*Query
-	Clock    *literal.Clock
+	// Stages are the queries of the named results.
+	Stages   []*Query
 	PageSize int
 	Arrays   bool
 	// Applied is the request as understood, with its defaults, to be written as JSON.
@@ -22,7 +24,10 @@ type Request struct {
 
 // Query is one pass from a relation to a result.
 type Query struct {
-	From *Relation
+	// Name is that of a named result, and Path starts the paths of its parts. Both are "" for the request itself.
+	Name, Path string
+	Clock      *literal.Clock
+	From       *Relation
 	// Rows are those of From, with all that the request adds to them, before Filter.
 	Rows   *Frame
 	Filter *Predicate
@@ -33,23 +38,28 @@ type Query struct {
 	// Groups is nil in a query for rows.
 	Groups *Groups
 
+	Totals *Totals
+
 	Outputs []*ir.Value
 	// OrderBy is the order that was asked for, and SortedBy its values.
 	OrderBy  []ir.SortKey
 	SortedBy []*ir.Value
+	// Limit, if not 0, keeps only the first rows of a named result.
+	Limit int
+	// Multiplied means that Rows may have more or fewer than From, by unpivot or expand.
+	Multiplied bool
+	// Upstream ties each timeline that comes from a named result to the query that made it.
+	Upstream map[*ir.Timeline]Upstream
 	// Repeatable means that which rows there are depends on sums of floats.
 	Repeatable bool
 
 	Uses
 }
 
-// Groups are the groups of a query, before Having.
-type Groups struct {
-	*Frame
-	Keys []*ir.Value
-	// Size counts each group's rows.
-	Size   ir.Expr
-	Having *Predicate
+// Upstream is a timeline as an earlier query had it.
+type Upstream struct {
+	Query *Query
+	Line  *ir.Timeline
 }
 
 // Uses records what a query does with its values that can bear on what its answer means.
@@ -61,7 +71,29 @@ type Uses struct {
 	Compared   []*ir.Value
 	Statistics []Statistic
 	Followed   []Followed
+	// Scans are the entities that the query itself reads.
+	Scans []*catalog.Entity
+
+	// Dropped each count the rows that an expansion drops.
+	Dropped []ir.Select
+	Walks   []Walk
+	Cuts    []Cut
+	Absent  []Absence
+	// IdleJoins names the joins that nothing uses.
+	IdleJoins []string
+	// Widened are pairs of values that share a column of text, for want of another type.
+	Widened [][]*ir.Value
 }
+
+// Walk is a relationship that is followed to any depth.
+type Walk struct {
+	Label string
+	// Cycles counts the rows from which it leads round in a circle.
+	Cycles ir.Select
+}
+
+// Absence is some fields of a union, and the members that lack them.
+type Absence struct{ Fields, From []string }
 
 // FilterUse is a place where a query tests rows.
 type FilterUse struct {
@@ -83,13 +115,15 @@ const (
 	MeasureWhere Role = "measure"
 	// RollupWhere picks among related rows.
 	RollupWhere Role = "rollup"
+	// Joined passes all the rows that a join of the request's own reads.
+	Joined Role = "joined"
 	// OwnWhere picks among all the rows of its frame, whatever the filter.
 	OwnWhere Role = "where"
 	// InValue is a condition that is part of a value.
 	InValue Role = "value"
 )
 
-// Statistic is an aggregate or a window to which it matters how often a value comes.
+// Statistic is the use of an aggregate or a window.
 type Statistic struct {
 	Func   *funcs.Func
 	Inputs []*ir.Value
@@ -98,6 +132,9 @@ type Statistic struct {
 	Row *ir.Key
 	// Agreed are the keys on which all the rows of one result agree.
 	Agreed []*ir.Key
+	// Rows yields those rows, and Level is set if they may include subtotals.
+	Rows  ir.Node
+	Level *ir.Value
 }
 
 // Followed is the use of a relationship of the catalog.
@@ -121,4 +158,28 @@ func (q *Query) Result() *Frame {
 		return q.Groups.Frame
 	}
 	return q.Rows
+}
+
+// Kept yields the rows or groups of the result, in no order and before any limit.
+func (q *Query) Kept() ir.Node {
+	if q.Groups != nil {
+		return ir.Filtered(q.Groups.Node, q.Groups.Having.Expr())
+	}
+	return q.Selected
+}
+
+// Order ends the order that was asked for with the rows' own, which makes it total, and so makes pages exact.
+func (q *Query) Order() []ir.SortKey { return slices.Concat(q.OrderBy, q.Result().Order) }
+
+// Selects reports whether the rows that match can be other than those of From.
+func (q *Query) Selects() bool { return q.Filter != nil || q.Multiplied }
+
+// ReadIn names the first entry that reads an entity, or returns "" if the request itself does.
+func (r *Request) ReadIn(e *catalog.Entity) string {
+	for _, q := range append([]*Query{r.Query}, r.Stages...) {
+		if slices.ContainsFunc(q.Scans, func(read *catalog.Entity) bool { return read.Stamp.ID == e.Stamp.ID }) {
+			return q.Name
+		}
+	}
+	return ""
 }

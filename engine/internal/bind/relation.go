@@ -6,23 +6,30 @@ import (
 
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/engine/internal/ir"
-	"github.com/candor/candor/engine/query"
-	"github.com/candor/candor/internal/message"
 )
 
-// Relation is one use of something that rows can be read from. Each use has columns of its own.
+// Relation is one use of something that rows can be read from: an entity, a named
+// result or a union. Each use has columns of its own.
 type Relation struct {
 	Name string
-	// Entity is set if these are an entity's rows in the caller's scope.
-	Entity     *catalog.Entity
+	// Entity is set if these are an entity's rows in the caller's scope, and Result if they are a query's.
+	Entity *catalog.Entity
+	Result *Query
+	// Root is the entity whose limits on pages apply, and SnapshotAt the time that the rows are as of.
+	Root       *catalog.Entity
 	SnapshotAt time.Time
-	Node       ir.Node
-	Fields     []*ir.Value
+
+	Node   ir.Node
+	Fields []*ir.Value
 	// Withheld names the fields that the role may not see.
 	Withheld []string
-	// RowID is never null, and numbers the rows in source order. Key stands for it.
+	// RowID numbers the rows in source order, and Key stands for it.
 	RowID *ir.Column
 	Key   *ir.Key
+	// Present is never null, and may be cheaper than RowID.
+	Present ir.Expr
+	// Level, if the rows include subtotals, counts the keys that each rolls up.
+	Level *ir.Value
 
 	// relationships lists the ways to other rows.
 	relationships func() []*relationship
@@ -30,112 +37,73 @@ type Relation struct {
 
 // Field returns the field that a request's name means.
 func (r *Relation) Field(name string) (*ir.Value, *catalog.Error) {
-	f, err := r.Entity.Field(name)
+	if i := slices.IndexFunc(r.Fields, func(v *ir.Value) bool { return v.Name == name }); i >= 0 {
+		return r.Fields[i], nil
+	}
+	named := catalog.Entity{Name: r.Name, Redacted: r.Withheld}
+	for i, v := range r.Fields {
+		named.Fields = append(named.Fields, &catalog.Field{Name: v.Name, Index: i})
+	}
+	f, err := named.Field(name)
 	if err != nil {
 		return nil, err
 	}
-	return r.stored(f), nil
+	return r.Fields[f.Index], nil
 }
 
-// stored returns the value of one of the entity's fields.
-func (r *Relation) stored(f *catalog.Field) *ir.Value {
-	return r.Fields[slices.IndexFunc(r.Entity.Fields, func(have *catalog.Field) bool { return have.Index == f.Index })]
+// has reports whether a name means a field, though it be withheld.
+func (r *Relation) has(name string) bool {
+	_, err := r.Field(name)
+	return err == nil || err.Code != catalog.UnknownField
 }
 
-// Whole binds the reading of all of an entity's rows in scope.
-func Whole(ctx Context, e *catalog.Entity) (*Relation, Input, error) {
-	b := newBinder(ctx)
-	r, err := b.scan(e, "")
-	return r, b.finishInput(), err
+// source is an entity as one view has it, or else a named result.
+type source struct {
+	entity *catalog.Entity
+	view   *catalog.View
+	result *named
 }
 
-// scan is the only way to read an entity, and so the one place that a row filter
-// applies. prefix starts the label of each field.
-func (b *binder) scan(e *catalog.Entity, prefix string) (*Relation, error) {
-	if !slices.ContainsFunc(b.input.Reads, func(have *catalog.Entity) bool { return have.Stamp.ID == e.Stamp.ID }) {
-		b.input.Reads = append(b.input.Reads, e)
+func (s source) name() string {
+	if s.result != nil {
+		return s.result.Name
 	}
-	r := &Relation{Name: e.Name, Entity: e, SnapshotAt: e.Stamp.SnapshotAt, Withheld: e.Redacted, Key: new(ir.Key)}
-	columns := b.scanAll
-	if e.RowFilter != nil {
-		columns = b.scanFiltered
-	}
-	byIndex, err := columns(r)
-	if err != nil { // the cause would show the filter
-		return nil, catalog.Errorf(catalog.Forbidden, "This role's row filter does not fit this snapshot of %s, so none of its rows may be read", catalog.Quote(e.Name)).
-			Fix("%s the filter in candor.yaml", message.OwnerMustMend)
-	}
-	for _, f := range e.Fields {
-		origin := &ir.Origin{Label: prefix + f.Name, Entity: e, Field: f, Rows: r.Node, Column: byIndex[f.Index]}
-		r.Fields = append(r.Fields, ir.Stored(origin, r.Key))
-	}
-	if len(e.DeclaredKey) > 1 {
-		if key, _ := e.Key(); key != nil {
-			r.Key.FollowsFrom(ir.Identities(r.storedAll(key))...)
-		}
-	}
-	r.relationships = b.relationshipsOf(r)
-	return r, nil
+	return s.entity.Name
 }
 
-func (r *Relation) storedAll(fields []*catalog.Field) []*ir.Value {
-	values := make([]*ir.Value, len(fields))
-	for i, f := range fields {
-		values[i] = r.stored(f)
+// source finds the result or the entity that a name means.
+func (b *binder) source(name, path string) (source, error) {
+	names := make([]string, len(b.results))
+	for i, r := range b.results {
+		names[i] = r.Name
 	}
-	return values
+	if i := catalog.Match(names, func(n string) string { return n }, name); i >= 0 {
+		return source{result: b.results[i]}, nil
+	}
+	e, err := b.View.Entity(name)
+	if err == nil {
+		return source{entity: e, view: b.View}, nil
+	}
+	failure := *catalog.AsError(err)
+	if failure.Path == "entity" {
+		failure.Path = path
+	}
+	if failure.Allowed != nil && failure.Path == path {
+		failure.Allowed = catalog.Nearest(name, slices.Concat(names, b.View.Names()))
+	}
+	return source{}, &failure
 }
 
-// scanAll gives a relation its node and row id, and returns its columns by the indexes of their fields.
-func (b *binder) scanAll(r *Relation) (map[int]*ir.Column, error) {
-	e := r.Entity
-	b.input.Snapshots = append(b.input.Snapshots, e.Stamp)
-	scan := &ir.Scan{SnapshotID: e.Stamp.ID, RowID: &ir.Column{Label: "row", Of: ir.Integer}, Stored: map[*ir.Column]int{}}
-	columns := map[int]*ir.Column{}
-	for _, f := range e.Fields {
-		c := &ir.Column{Label: f.Name, Of: f.Type}
-		if p := f.Profile; p != nil && p.Min != nil && f.Type.Kind.Exact() {
-			ir.Bounded(c, max(ir.WholeDigitsOf(*p.Min), ir.WholeDigitsOf(*p.Max)))
-		}
-		columns[f.Index], scan.Stored[c] = c, f.Index
+// open reads a source. prefix starts the label of each field.
+func (b *binder) open(s source, prefix string) (*Relation, error) {
+	if s.result != nil {
+		return b.use(s.result, prefix), nil
 	}
-	r.Node, r.RowID = scan, scan.RowID
-	return columns, nil
+	return b.scan(s.view, s.entity, prefix)
 }
 
-// scanFiltered is scanAll under a row filter, which may test what its role can't see.
-func (b *binder) scanFiltered(r *Relation) (map[int]*ir.Column, error) {
-	inner := newBinder(Context{View: b.View.Unbound(), Known: b.Known, Now: b.Now})
-	inner.policyLifted = true
-	whole, err := inner.View.Snapshot(r.Entity.Entry())
-	if err != nil {
-		return nil, err
-	}
-	all, err := inner.scan(whole, "")
-	if err != nil {
-		return nil, err
-	}
-	filter, err := query.Decode[query.Filter](r.Entity.RowFilter)
-	if err != nil {
-		return nil, err
-	}
-	inner.query.From = all
-	s := inner.scopeOf(all, "")
-	keep, err := s.env().filter(filter)
-	if err != nil || keep == nil {
-		return nil, catalog.Errorf(catalog.Forbidden, "The filter does not bind.")
-	}
-	b.input.Snapshots = append(b.input.Snapshots, inner.input.Snapshots...)
-	b.input.Needs = append(b.input.Needs, inner.input.Needs...)
-	b.input.ReadsNow = b.input.ReadsNow || inner.input.ReadsNow
-	r.Node, r.RowID = ir.Filtered(s.Node, keep.Expr()), all.RowID
-
-	columns := map[int]*ir.Column{}
-	for _, v := range all.Fields {
-		origin := v.Sources[0]
-		// The size of values that are out of scope must not shape an answer.
-		ir.Bounded(origin.Column, origin.Field.Type.WholeDigits())
-		columns[origin.Field.Index] = origin.Column
-	}
-	return columns, nil
+// peek opens a source only to see its names, or returns nil. The request does not thereby read it.
+func (b *binder) peek(s source) *Relation {
+	r, _ := newBinder(b.Context).open(s, "")
+	return r
 }

@@ -1,7 +1,6 @@
 package bind
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -16,19 +15,29 @@ const maxJoins = 64
 
 // relationship is a way from the rows of one relation to those of another.
 type relationship struct {
-	*catalog.Relationship
-	// own are the keys on the near side.
-	own []*ir.Value
+	Name string
+	// Err says why it can't be used.
+	Err error
+	to  source
+	// stored is set if it is the catalog's. own are then its keys on the near side, and facts any that hold of these rows.
+	stored *catalog.Relationship
+	own    []*ir.Value
+	facts  *catalog.LinkFacts
+	// join is set if the request defines it.
+	join *join
 }
 
-func (b *binder) relationshipsOf(r *Relation) func() []*relationship {
-	view := b.View
+// toMany reports whether it is known to lead to many rows. Whether a request's own join does depends on the data.
+func (r *relationship) toMany() bool { return r.stored != nil && r.stored.ToMany }
+
+func relationshipsOf(view *catalog.View, r *Relation) func() []*relationship {
+	whole := *r
 	return sync.OnceValue(func() []*relationship {
 		var all []*relationship
-		for _, stored := range view.Relationships(r.Entity) {
-			found := &relationship{Relationship: stored}
+		for _, stored := range view.Relationships(whole.Entity) {
+			found := &relationship{Name: stored.Name, Err: stored.Err, to: source{entity: stored.To, view: view}, stored: stored, facts: stored.Facts}
 			for _, pair := range stored.Keys {
-				found.own = append(found.own, r.stored(pair[0]))
+				found.own = append(found.own, whole.stored(pair[0]))
 			}
 			all = append(all, found)
 		}
@@ -48,63 +57,114 @@ func firstStep(all []*relationship, path string) (found *relationship, rest stri
 	return nil, ""
 }
 
-// partners is one use of a relationship: the rows that it leads to, and the keys of both sides in one type.
+// partners is one use of a relationship: the rows that it leads to, and how they pair up with a scope's.
 type partners struct {
-	*Relation
-	keys        []*ir.Value
-	own, theirs []ir.Expr
+	*scope
+	via *relationship
+	// label is its whole path.
+	label string
+	// ownKeys must equal keys. own and theirs are the two in one type.
+	ownKeys, keys []*ir.Value
+	own, theirs   []ir.Expr
+	// on, if not nil, is a further condition on both sides, which reads onValues.
+	on       ir.Expr
+	onValues []*ir.Value
 }
 
-// reach accounts for the use of a relationship, and scans its target. label is its whole path.
-func (b *binder) reach(r *relationship, label string) (*partners, error) {
-	if b.joins++; b.joins > maxJoins {
-		return nil, catalog.Errorf(catalog.LimitExceeded, "A request may follow %d relationships", maxJoins).Fix("split it")
-	}
-	b.query.Followed = append(b.query.Followed, Followed{Label: label, Relationship: r.Relationship})
-	to, err := b.scan(r.To, label+".")
+func (p *partners) addKey(own, theirs *ir.Value, x, y ir.Expr) {
+	p.ownKeys, p.keys = append(p.ownKeys, own), append(p.keys, theirs)
+	p.own, p.theirs = append(p.own, x), append(p.theirs, y)
+}
+
+// test is true of a row and each of its partners.
+func (p *partners) test() ir.Expr { return ir.AllOf(ir.Pairwise(ir.Equal, p.own, p.theirs), p.on) }
+
+// reach accounts for the use of a relationship, and reads its target. name is its path in the scope.
+func (s *scope) reach(r *relationship, name string) (*partners, error) {
+	label := s.prefix + name
+	to, err := s.openJoined(r.to, label+".")
 	if err != nil {
 		return nil, err
 	}
-	p := &partners{Relation: to}
-	for i, pair := range r.Keys {
+	p := &partners{scope: s.scopeOf(to, label+"."), via: r, label: label}
+	p.alias = r.Name
+	if r.join != nil {
+		return p, s.pair(r.join, p)
+	}
+	s.query.Followed = append(s.query.Followed, Followed{Label: label, Relationship: r.stored})
+	for i, pair := range r.stored.Keys {
 		key := to.stored(pair[1])
 		own, theirs := funcs.AsKeys(r.own[i].Expr, key.Expr)
-		p.keys, p.own, p.theirs = append(p.keys, key), append(p.own, own), append(p.theirs, theirs)
+		p.addKey(r.own[i], key, own, theirs)
 	}
 	return p, nil
 }
 
-// Facts holds what has been measured for a request's [Need]s, by their keys.
-type Facts map[string]catalog.LinkFacts
-
-// Need is a relationship that no commit measured on the rows being read. A request
-// with needs must not be run: measure them, and bind it again.
-type Need struct {
-	Key string
-	// Repeats and Orphans each yield a count. Repeats is nil if there are known to be none.
-	Repeats *ir.Select
-	Orphans ir.Select
+func (b *binder) openJoined(to source, prefix string) (*Relation, error) {
+	if b.spent.joins++; b.spent.joins > maxJoins {
+		return nil, catalog.Errorf(catalog.LimitExceeded, "A request may follow %d relationships", maxJoins).Fix("split it")
+	}
+	return b.open(to, prefix)
 }
 
-// factsOf says how some rows pair up with their partners, or notes the need to find out.
-func (b *binder) factsOf(r *relationship, from ir.Node, to *partners) catalog.LinkFacts {
-	if r.Facts != nil {
-		return *r.Facts
+// factsOf says how the rows of a step pair up with their partners, as far as that has been measured.
+func (s *scope) factsOf(from *step, p *partners) catalog.LinkFacts {
+	r := p.via
+	if r.facts != nil {
+		return *r.facts
 	}
-	key := fmt.Sprint(b.policyLifted, r.From.Stamp.ID, " ", r.Name)
-	if facts, ok := b.Known[key]; ok {
-		return facts
+	targets := &ir.Aggregate{Input: ir.Filtered(p.Node, ir.Present(p.theirs...))}
+	keys, n := targets.Group("key", p.theirs...), targets.Measure("n", ir.CountOf(nil))
+	several := ir.CountOf(ir.Test(ir.Greater, n, ir.Int(1)))
+	lookedUp := func(rows ir.Node) ir.Node {
+		return &ir.Join{Kind: ir.Optional, Left: rows, Right: targets, On: ir.Pairwise(ir.Equal, p.own, keys)}
 	}
-	targets := &ir.Aggregate{Input: ir.Filtered(to.Node, ir.Present(to.theirs...))}
-	keys, n := targets.Group("key", to.theirs...), targets.Measure("n", ir.CountOf(nil))
-	paired := &ir.Join{Kind: ir.Optional, Left: from, Right: targets, On: ir.Pairwise(ir.Equal, to.own, keys)}
-	need := Need{Key: key, Orphans: ir.Summary(paired, ir.CountOf(ir.AllOf(ir.Present(to.own...), ir.Test(ir.IsNull, n))))}
-	unique := func(k [2]*catalog.Field) bool {
-		return k[0].Type == k[1].Type && k[1].Profile != nil && k[1].Profile.Unique
+	which := p.label + " of " + from.Root.Stamp.ID
+	var repeats int64
+	switch {
+	case p.keysAreUnique():
+	case r.stored != nil:
+		repeats = s.counted("repeats of "+which, true, func() ir.Select { return ir.Summary(targets, several) })
+	case p.on == nil:
+		repeats = s.counted("repeats of "+which, true, func() ir.Select { return ir.Summary(lookedUp(s.Node), several) })
+	default:
+		repeats = s.counted("repeats of "+which, true, func() ir.Select {
+			pairs := s.pairs(p, p.Node)
+			return ir.Summary(pairs, ir.CountOf(ir.Test(ir.Greater, pairs.Measure("n", ir.CountOf(nil)), ir.Int(1))))
+		})
 	}
-	if !slices.ContainsFunc(r.Keys, unique) {
-		need.Repeats = new(ir.Summary(targets, ir.CountOf(ir.Test(ir.Greater, n, ir.Int(1)))))
+	facts := catalog.LinkFacts{Unique: repeats == 0, Orphans: 1}
+	if r.stored != nil && from.Entity != nil && facts.Unique { // of snapshots alone, so worth knowing for later requests
+		orphan := ir.AllOf(ir.Present(p.own...), ir.Test(ir.IsNull, n))
+		facts.Orphans = s.counted("orphans of "+which, false, func() ir.Select { return ir.Summary(lookedUp(from.Node), ir.CountOf(orphan)) })
 	}
-	b.input.Needs = append(b.input.Needs, need)
-	return catalog.LinkFacts{Unique: true}
+	return facts
+}
+
+// keysAreUnique reports whether it is known, without looking, that no two partners share their keys.
+func (p *partners) keysAreUnique() bool {
+	var intact []*ir.Value
+	for i, key := range p.keys {
+		if key.Expr == p.theirs[i] || key.Kind().Exact() && p.theirs[i].Type().Kind.Exact() {
+			intact = append(intact, key)
+		}
+	}
+	return slices.ContainsFunc(intact, func(key *ir.Value) bool { return key.Profile != nil && key.Profile.Unique }) ||
+		ir.Determine(ir.Identities(intact), p.Key)
+}
+
+// pairs joins the scope's rows to some of their partners, and groups the pairs by the scope's row.
+func (s *scope) pairs(p *partners, rows ir.Node) *ir.Aggregate {
+	groups := &ir.Aggregate{Input: &ir.Join{Kind: ir.Each, Left: s.Node, Right: rows, On: p.test()}}
+	groups.Group("row", s.rowIDs()...)
+	return groups
+}
+
+// joinPairs gives each row its group of [scope.pairs].
+func (s *scope) joinPairs(groups *ir.Aggregate) {
+	var keys []ir.Expr
+	for _, group := range groups.Groups {
+		keys = append(keys, group.Column)
+	}
+	s.Node = &ir.Join{Kind: ir.Optional, Left: s.Node, Right: groups, On: ir.Pairwise(ir.Same, s.rowIDs(), keys), Lookup: s.rowIDs()}
 }

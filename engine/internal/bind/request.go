@@ -2,6 +2,7 @@ package bind
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"github.com/candor/candor/catalog"
@@ -18,14 +19,16 @@ type today struct {
 
 // Rows binds a request for rows.
 func Rows(ctx Context, req query.Rows) (*Request, error) {
-	b, err := begin(ctx, req.Selection)
+	b := newBinder(ctx)
+	from, entries, err := b.begin(req.Selection)
 	if err != nil {
 		return nil, err
 	}
-	applied, err := b.rows(req)
+	_, applied, err := b.rows(from, req)
 	if err != nil {
 		return nil, err
 	}
+	applied.With = entries
 	r, err := b.finish(req.Paging, &applied.Selection, &applied.Paging)
 	if err != nil {
 		return nil, err
@@ -39,14 +42,16 @@ func Rows(ctx Context, req query.Rows) (*Request, error) {
 
 // Aggregates binds a request for groups.
 func Aggregates(ctx Context, req query.Groups) (*Request, error) {
-	b, err := begin(ctx, req.Selection)
+	b := newBinder(ctx)
+	from, entries, err := b.begin(req.Selection)
 	if err != nil {
 		return nil, err
 	}
-	applied, err := b.groups(req)
+	_, applied, err := b.groups(from, req)
 	if err != nil {
 		return nil, err
 	}
+	applied.With = entries
 	r, err := b.finish(req.Paging, &applied.Selection, &applied.Paging)
 	if err != nil {
 		return nil, err
@@ -58,12 +63,19 @@ func Aggregates(ctx Context, req query.Groups) (*Request, error) {
 	return r, nil
 }
 
-func begin(ctx Context, req query.Selection) (b *binder, err error) {
-	b = newBinder(ctx)
+// begin binds a request's named results, and opens what it is about.
+func (b *binder) begin(req query.Selection) (from *Relation, entries []query.Entry, err error) {
 	if b.clock, err = literal.ClockNamed(req.TimeZone); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return b, b.View.ReadAsOf(req.Entity, req.AsOf, b.clock.Zone)
+	if err := b.View.ReadAsOf(RootEntity(req.Entity, req.With), req.AsOf, b.clock.Zone); err != nil {
+		return nil, nil, err
+	}
+	if entries, err = b.with(req.With); err != nil {
+		return nil, nil, err
+	}
+	from, err = b.subject(req.Entity)
+	return from, entries, err
 }
 
 func (b *binder) today() today {
@@ -75,8 +87,14 @@ func (b *binder) today() today {
 
 // finish checks the size and shape of a page, and records them and the zone as understood.
 func (b *binder) finish(req query.Paging, selection *query.Selection, paging *query.Paging) (r *Request, err error) {
-	r = &Request{Input: b.finishInput(), Query: b.query, Clock: b.clock, Arrays: req.Shape == query.Arrays}
-	if r.PageSize, err = pageSize(r.Reads[0], req.PageSize); err != nil {
+	r = &Request{Input: b.finishInput(), Query: b.query, Arrays: req.Shape == query.Arrays}
+	for _, result := range b.results {
+		r.Stages = append(r.Stages, result.Query)
+	}
+	root := r.From.Root
+	others := slices.DeleteFunc(r.Reads, func(e *catalog.Entity) bool { return e.Stamp.ID == root.Stamp.ID })
+	r.Reads = slices.Insert(others, 0, root)
+	if r.PageSize, err = pageSize(root, req.PageSize); err != nil {
 		return nil, err
 	}
 	paging.PageSize, paging.Shape = r.PageSize, req.Shape
@@ -96,22 +114,22 @@ func pageSize(e *catalog.Entity, asked int) (int, error) {
 	return cmp.Or(asked, e.DefaultPageSize), nil
 }
 
-func (b *binder) rows(req query.Rows) (applied query.Rows, err error) {
-	s, err := b.selectRows(req.Selection)
-	if err != nil {
-		return applied, err
+func (b *binder) rows(from *Relation, req query.Rows) (s *selection, applied query.Rows, err error) {
+	if s, err = b.selectRows(from, req.Selection); err != nil {
+		return nil, applied, err
 	}
 	q := b.query
 	if q.Outputs, err = s.env().names(req.Fields, "fields"); err != nil {
-		return applied, err
+		return nil, applied, err
 	}
 	applied = query.Rows{Selection: s.applied, Fields: ir.Names(q.Outputs)}
 	if len(q.Outputs) == 0 {
 		q.Outputs = s.everything()
 	}
-	applied.OrderBy, err = s.env().orderBy(req.OrderBy)
-	s.close()
-	return applied, err
+	if applied.OrderBy, err = s.env().orderBy(req.OrderBy); err != nil {
+		return nil, applied, err
+	}
+	return s, applied, s.close()
 }
 
 // orderBy binds the order of the result, and returns it as understood.

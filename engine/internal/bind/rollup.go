@@ -14,10 +14,8 @@ import (
 // related is the rows at the end of a to-many relationship, and the rollups of them.
 // They are grouped once and then joined, so no row is multiplied.
 type related struct {
-	*scope
-	partners *partners
+	*partners
 	owner    *step
-	via      *relationship
 	measures []*measure
 }
 
@@ -90,42 +88,51 @@ func (s *scope) relatedBy(path string, all *[]*related) (*related, error) {
 	if err != nil {
 		return nil, err
 	}
-	found := &related{scope: s.scopeOf(to.Relation, name+"."), partners: to, owner: owner, via: r}
+	found := &related{partners: to, owner: owner}
 	*all = append(*all, found)
 	return found, nil
 }
 
-// toMany follows any to-one steps of a path, and returns the to-many one that ends it.
-func (s *scope) toMany(path string) (*step, *relationship, error) {
-	at, rest := s.root, path
+// lastStep follows the to-one steps of a path, and returns the relationship that ends it, or nil if none does.
+func (s *scope) lastStep(path string) (*step, *relationship, error) {
+	at := s.root
 	for {
-		r, after := firstStep(at.relationships(), rest)
-		var err error
+		r, rest := firstStep(at.ways(), path)
 		switch {
-		case r == nil:
-			err = catalog.Errorf(catalog.UnknownField, "There is no relationship %s", catalog.Quote(path)).
-				Fix("%s, which lead to many rows", message.UseAllowed("ones")).Suggest(path, at.toManyNames())
-		case r.Err != nil:
-			err = r.Err
-		case r.ToMany != (after == ""):
-			err = catalog.Errorf(catalog.InvalidRequest, "A rollup's relationship is any to-one steps and then one to-many, which %s is not", catalog.Quote(path)).
-				Fix("for a to-one, use a path such as name.field").Suggest(path, at.toManyNames())
-		case r.ToMany:
-			return at, r, nil
-		default:
-			at, err = s.stepBy(at, r)
-			rest = after
+		case r == nil || r.toMany() && rest != "":
+			return at, nil, nil
+		case r.Err != nil || rest == "":
+			return at, r, r.Err
 		}
+		next, err := s.stepBy(at, r)
 		if err != nil {
 			return nil, nil, err
 		}
+		at, path = next, rest
 	}
 }
 
-func (at *step) toManyNames() []string {
+// toMany is lastStep for a path that must end in a relationship that can lead to many rows.
+func (s *scope) toMany(path string) (*step, *relationship, error) {
+	at, r, err := s.lastStep(path)
+	many := func(r *relationship) bool { return r.toMany() || r.join != nil }
+	switch {
+	case err != nil || r != nil && many(r):
+		return at, r, err
+	case r == nil:
+		err = catalog.Errorf(catalog.UnknownField, "There is no relationship %s", catalog.Quote(path)).
+			Fix("%s, which lead to many rows", message.UseAllowed("ones")).Suggest(path, at.wayNames(many))
+	default:
+		err = catalog.Errorf(catalog.InvalidRequest, "A rollup's relationship is any to-one steps and then one to-many, which %s is not", catalog.Quote(path)).
+			Fix("for a to-one, use a path such as name.field").Suggest(path, at.wayNames(many))
+	}
+	return nil, nil, err
+}
+
+func (at *step) wayNames(wanted func(*relationship) bool) []string {
 	var names []string
-	for _, r := range at.relationships() {
-		if r.Err == nil && r.ToMany {
+	for _, r := range at.ways() {
+		if r.Err == nil && wanted(r) {
 			names = append(names, at.path+r.Name)
 		}
 	}
@@ -138,16 +145,24 @@ func (s *scope) rollUp(r *related, sums map[*measure]summed) (err error) {
 	for _, m := range r.measures {
 		for _, c := range m.aggregates {
 			wanted = append(wanted, c.where.Expr())
-			s.weigh(c, r.Key, ir.Identities(r.partners.keys))
+			s.weigh(c, r.Key, ir.Identities(r.keys), r.Node)
 		}
 	}
-	groups := &ir.Aggregate{Input: ir.Filtered(r.Node, ir.AnyOf(wanted...))}
-	keys, facts, grain := groups.Group("key", r.partners.theirs...), r.via.Facts, r.grain()
+	rows, facts := ir.Filtered(r.Node, ir.AnyOf(wanted...)), r.via.facts
 	total := ir.AnyOf(wanted...) == ir.Always && facts != nil && facts.Covers && r.owner.total
+	total = total && (r.owner.Entity != nil || !slices.ContainsFunc(r.ownKeys, func(key *ir.Value) bool { return key.Nullable }))
+	groups, grain := &ir.Aggregate{Input: rows}, r.grain(s.Key)
+	if r.on == nil {
+		on := ir.Pairwise(ir.Equal, r.own, groups.Group("key", r.theirs...))
+		s.Node = &ir.Join{Kind: joinKind(total), Left: s.Node, Right: groups, On: on, Lookup: r.own}
+	} else {
+		groups = s.pairs(r.partners, rows)
+		s.joinPairs(groups)
+	}
 	for _, m := range r.measures {
 		sums[m], err = m.sum(func(c *collective) funcs.Over {
 			over := c.over(grain)
-			over.Grain.Label, over.Grain.Holder = m.applied.As, r.owner.Name
+			over.Grain.Label, over.Grain.Holder = m.applied.As, r.holder()
 			over.MayBeEmpty, over.Column = !total, groups.Measure
 			if len(wanted) == 1 {
 				over.Where = nil // the filter has seen to it
@@ -157,29 +172,41 @@ func (s *scope) rollUp(r *related, sums map[*measure]summed) (err error) {
 		if err != nil {
 			return err
 		}
-		for node, v := range sums[m].given {
-			sums[m].given[node] = r.owner.rolledUp(v)
+		for _, v := range sums[m].given {
+			r.owner.rolledUp(v)
 		}
 	}
-	s.Node = &ir.Join{Kind: joinKind(total), Left: s.Node, Right: groups, On: ir.Pairwise(ir.Equal, r.partners.own, keys), Lookup: r.partners.own}
 	return nil
 }
 
-// grain identifies what has one set of related rows: the owner, unless several are known to share their keys.
-func (r *related) grain() *ir.Key {
-	grain := r.owner.Key
-	if facts := r.via.Facts; facts != nil && !facts.Unique {
-		grain = ir.KeyFrom(ir.Identities(r.via.own)...)
+// grain identifies what has one set of related rows. row identifies the rows that get the rollups.
+func (r *related) grain(row *ir.Key) *ir.Key {
+	grain := ir.KeyFrom(r.determinants(row)...)
+	for _, key := range r.determinants(row) {
+		key.FollowsFrom(grain)
 	}
-	grain.FollowsFrom(ir.Identities(r.partners.keys)...)
+	if r.on == nil {
+		grain.FollowsFrom(ir.Identities(r.keys)...)
+	}
+	// A declared relationship is taken at its word, unless its owners are known to share their keys.
+	if facts := r.via.facts; r.via.stored != nil && r.owner.Entity != nil && (facts == nil || facts.Unique) {
+		r.owner.Key.FollowsFrom(grain)
+	}
 	return grain
 }
 
-// rolledUp returns an aggregate of a step's related rows as the scope's rows have it.
-func (at *step) rolledUp(v *ir.Value) *ir.Value {
-	v.Hazards = append(v.Hazards, at.hazards...)
+// holder names the entity that has one value of a rollup in each row, if the catalog says that one does.
+func (r *related) holder() string {
+	if r.via.stored == nil {
+		return ""
+	}
+	return r.via.stored.From.Name
+}
+
+// rolledUp makes an aggregate of a step's related rows as the scope's rows have it.
+func (at *step) rolledUp(v *ir.Value) {
+	v.Hazards = append(v.Hazards, at.pairing.Hazards...)
 	if at.path != "" && v.Why != nil {
 		v.Why = at.unlessMissing(v.Why)
 	}
-	return v
 }

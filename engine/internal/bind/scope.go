@@ -6,7 +6,6 @@ import (
 
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/engine/internal/ir"
-	"github.com/candor/candor/engine/result"
 )
 
 // scope is a relation's rows, and the names that can be used on them.
@@ -16,23 +15,16 @@ type scope struct {
 	// root is the relation itself, and steps are the paths that have been followed from it.
 	root  *step
 	steps []*step
-}
-
-// step is a relation that each row of a scope has at most one row of.
-type step struct {
-	*Relation
-	// path leads here, and ends in a dot. It is "" for the scope's own relation.
-	path string
-	via  *relationship
-	// total means that every row has a partner here.
-	total bool
-	// hazards are those of the keys on the way that lead to no row.
-	hazards []*ir.Hazard
-	values  map[*ir.Value]*ir.Value
+	// expansions are those of the steps that multiplied the rows.
+	expansions []*step
+	// unlisted are the defined values that a request gets only by naming them.
+	unlisted []*ir.Value
+	// alias, if the rows are a relationship's, is its name, which may be put before theirs.
+	alias string
 }
 
 func (b *binder) scopeOf(r *Relation, prefix string) *scope {
-	frame := &Frame{Builder: ir.Builder{Node: r.Node}, Name: r.Name, Key: r.Key, Order: ir.Ascending(r.RowID), prefix: prefix}
+	frame := &Frame{Builder: ir.Builder{Node: r.Node}, Name: r.Name, Key: r.Key, Order: ir.Ascending(r.RowID), Level: r.Level, prefix: prefix}
 	return &scope{binder: b, Frame: frame, root: &step{Relation: r, total: true}}
 }
 
@@ -44,7 +36,28 @@ func (s *scope) taken() []string {
 }
 
 // everything lists what a request with no fields gets.
-func (s *scope) everything() []*ir.Value { return slices.Concat(s.root.Fields, s.defined) }
+func (s *scope) everything() []*ir.Value {
+	all := slices.Clone(s.root.Fields)
+	for _, at := range s.expansions {
+		for _, field := range at.Fields {
+			if v := at.value(field); !slices.Contains(s.taken(), v.Name) {
+				all = append(all, v)
+			}
+		}
+	}
+	return append(all, without(s.defined, s.unlisted)...)
+}
+
+// withheld names the fields that would be among those, but for the role.
+func (s *scope) withheld() []string {
+	names := slices.Clone(s.root.Withheld)
+	for _, at := range s.expansions {
+		for _, name := range at.Withheld {
+			names = append(names, at.path+name)
+		}
+	}
+	return names
+}
 
 func (s *scope) definedAs(name string) *ir.Value {
 	if len(s.defined) == 0 {
@@ -60,30 +73,30 @@ func (s *scope) resolve(name string) (*ir.Value, error) {
 	if v := s.definedAs(name); v != nil {
 		return v, nil
 	}
+	if rest, aliased := strings.CutPrefix(name, s.alias+"."); aliased && s.alias != "" && !s.knows(name) {
+		name = rest
+	}
 	v, err := s.follow(s.root, name)
 	if err != nil {
-		failure := *catalog.AsError(err)
+		failure := new(*catalog.AsError(err))
 		if failure.Code == catalog.UnknownField && failure.Allowed == nil {
-			failure.Suggest(name, append(ir.Names(s.defined), s.root.choices()...))
+			failure = failure.Suggest(name, append(ir.Names(s.defined), s.choices(s.root)...))
 		}
-		return nil, &failure
+		return nil, failure
 	}
 	return v, nil
 }
 
 func (s *scope) knows(name string) bool {
-	if _, err := s.root.Field(name); err == nil || err.Code != catalog.UnknownField || s.definedAs(name) != nil {
+	if s.root.has(name) || s.definedAs(name) != nil {
 		return true
 	}
-	for r, rest := firstStep(s.root.relationships(), name); r != nil && r.Err == nil; {
-		if _, err := r.To.Field(rest); err == nil || err.Code != catalog.UnknownField {
+	for r, rest := firstStep(s.root.ways(), name); r != nil && r.Err == nil; {
+		to := s.peek(r.to)
+		if to == nil || to.has(rest) {
 			return true
 		}
-		var onward []*relationship
-		for _, stored := range s.View.Relationships(r.To) {
-			onward = append(onward, &relationship{Relationship: stored})
-		}
-		r, rest = firstStep(onward, rest)
+		r, rest = firstStep(to.relationships(), rest)
 	}
 	return false
 }
@@ -97,17 +110,17 @@ func (s *scope) follow(at *step, name string) (*ir.Value, error) {
 	case unknown.Code != catalog.UnknownField:
 		return nil, unknown
 	}
-	r, rest := firstStep(at.relationships(), name)
+	r, rest := firstStep(at.ways(), name)
 	switch {
 	case r == nil && at == s.root:
 		return nil, s.noSuchPath(at, name, unknown)
 	case r == nil:
-		return nil, s.noSuchPath(at, name, unknown).Suggest(at.path+name, at.choices())
+		return nil, s.noSuchPath(at, name, unknown).Suggest(at.path+name, s.choices(at))
 	case r.Err != nil:
 		return nil, r.Err
-	case r.ToMany:
+	case r.toMany():
 		return nil, catalog.Errorf(catalog.InvalidRequest, "%s leads to many rows, so it can't be in a path", catalog.Quote(r.Name)).
-			Fix("sum them up with rollups, or ask of %s instead", catalog.Quote(r.To.Name))
+			Fix("sum them up with rollups, get a row for each with expand, or ask of %s instead", catalog.Quote(r.to.name()))
 	}
 	next, err := s.stepBy(at, r)
 	if err != nil {
@@ -116,56 +129,40 @@ func (s *scope) follow(at *step, name string) (*ir.Value, error) {
 	return s.follow(next, rest)
 }
 
-// noSuchPath says more than that a field is unknown, if its name starts with that of an entity which nothing leads to.
+// noSuchPath says more than that a field is unknown, if its name starts with that of an entity or a result which nothing leads to.
 func (s *scope) noSuchPath(at *step, name string, unknown *catalog.Error) *catalog.Error {
 	first, _, dotted := strings.Cut(name, ".")
-	other, err := s.View.Name(first)
-	leadsThere := func(r *relationship) bool { return r.To != nil && r.To.Name == other }
-	if !dotted || err != nil || other == at.Name || slices.ContainsFunc(at.relationships(), leadsThere) {
+	other, err := s.source(first, "")
+	if !dotted || err != nil || other.name() == at.Name {
 		return unknown
+	}
+	leadsThere := func(r *relationship) bool { return r.Err == nil && r.to.name() == other.name() }
+	switch {
+	case slices.ContainsFunc(at.ways(), leadsThere):
+		return unknown
+	case other.result != nil || at.Entity == nil:
+		return catalog.Errorf(catalog.UnknownField, "No relationship leads from %s to %s", catalog.Quote(at.Name), catalog.Quote(other.name())).
+			Fix(`define one in joins, as in {"to":%s,"keys":{"own":"theirs"}}, which needs no keys for a result of one row`, catalog.Quote(other.name()))
 	}
 	return catalog.Errorf(catalog.UnknownField,
 		"No relationship leads from %s to %s: none is declared in candor.yaml, and one is inferred only to a unique field that holds most of the values",
-		catalog.Quote(at.Name), catalog.Quote(other))
-}
-
-// value returns one of the relation's fields as the scope's rows have it.
-func (at *step) value(field *ir.Value) *ir.Value {
-	if at.path == "" {
-		return field
-	}
-	if at.values[field] == nil {
-		v := ir.Partner(field, at.hazards)
-		v.Name = at.path + field.Name
-		if !at.total {
-			v.Nullable, v.Why = true, at.unlessMissing(v.Why)
-		}
-		at.values[field] = v
-	}
-	return at.values[field]
-}
-
-// unlessMissing returns a reason for a null, which may be nil, or else that there is no partner.
-func (at *step) unlessMissing(why ir.Expr) ir.Expr {
-	cases := []ir.Expr{ir.Test(ir.IsNull, at.RowID), ir.Word(result.NoPartner)}
-	if why != nil {
-		cases = append(cases, why)
-	}
-	return ir.Choose(cases...)
+		catalog.Quote(at.Name), catalog.Quote(other.name())).Fix("define one in joins")
 }
 
 // choices lists what might have been meant: a relation's fields, and those one step on.
-func (at *step) choices() []string {
+func (s *scope) choices(at *step) []string {
 	var list []string
 	for _, f := range at.Fields {
 		list = append(list, at.path+f.Name)
 	}
-	for _, r := range at.relationships() {
-		if r.Err != nil || r.ToMany {
+	for _, r := range at.ways() {
+		if r.Err != nil || r.toMany() {
 			continue
 		}
-		for _, name := range r.To.FieldNames() {
-			list = append(list, at.path+r.Name+"."+name)
+		if to := s.peek(r.to); to != nil {
+			for _, f := range to.Fields {
+				list = append(list, at.path+r.Name+"."+f.Name)
+			}
 		}
 	}
 	return list

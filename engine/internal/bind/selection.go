@@ -20,17 +20,19 @@ type selection struct {
 	applied query.Selection
 }
 
-func (b *binder) selectRows(req query.Selection) (*selection, error) {
-	entity, err := b.View.Entity(req.Entity)
-	if err != nil {
-		return nil, err
-	}
+func (b *binder) selectRows(from *Relation, req query.Selection) (s *selection, err error) {
+	s = &selection{scope: b.scopeOf(from, ""), applied: query.Selection{TimeZone: req.TimeZone, AsOf: req.AsOf}}
 	q := b.query
-	if q.From, err = b.scan(entity, ""); err != nil {
+	q.From, q.Rows = from, s.Frame
+	if err := s.defineJoins(req.Joins); err != nil {
 		return nil, err
 	}
-	s := &selection{scope: b.scopeOf(q.From, ""), applied: query.Selection{TimeZone: req.TimeZone, AsOf: req.AsOf}}
-	q.Rows = s.Frame
+	if err := s.unpivot(req.Unpivot); err != nil {
+		return nil, err
+	}
+	if err := s.expand(req.Expand); err != nil {
+		return nil, err
+	}
 	if err := s.rollups(req.Rollups); err != nil {
 		return nil, err
 	}
@@ -126,7 +128,7 @@ func (s *selection) topPer(req query.TopPer) error {
 }
 
 // close applies the filter and topPer. Call it once every name has been resolved.
-func (s *selection) close() {
+func (s *selection) close() error {
 	q := s.query
 	rows := ir.Builder{Node: ir.Filtered(s.Node, q.Filter.Expr())}
 	if s.rank != nil {
@@ -135,4 +137,5 @@ func (s *selection) close() {
 		rows.Node = ir.Filtered(rows.Node, ir.Test(ir.AtMost, rank, ir.Int(s.applied.TopPer.N)))
 	}
 	q.Selected = rows.Node
+	return s.checkIdleJoins()
 }

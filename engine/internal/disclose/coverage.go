@@ -12,9 +12,13 @@ import (
 
 // measureCoverage finds where each timeline starts and ends. A named date that follows one is stated too.
 func (d *Disclosure) measureCoverage(run *runner) {
-	clock := d.subject.clock
+	clock := d.subject.Clock
 	d.facts.ends = map[*ir.Timeline][2]catalog.Value{}
-	for _, v := range d.subject.Dated {
+	dated := slices.Clone(d.subject.Dated)
+	if g := d.subject.longGroups(); g != nil { // a key may have been bucketed by an earlier query
+		dated = append(dated, slices.DeleteFunc(slices.Clone(g.Keys), func(key *ir.Value) bool { return key.Time.Bucket() == "" })...)
+	}
+	for i, v := range dated {
 		line := v.Time.Line
 		ends, known := d.facts.ends[line]
 		if !known {
@@ -23,7 +27,7 @@ func (d *Disclosure) measureCoverage(run *runner) {
 			d.facts.ends[line] = ends
 			d.cover(line.Of.Label, ends)
 		}
-		if _, named := v.Expr.(*ir.Column); !named || !v.Kind().Dated() {
+		if _, named := v.Expr.(*ir.Column); !named || !v.Kind().Dated() || i >= len(d.subject.Dated) {
 			continue
 		}
 		for i, end := range ends {
@@ -36,8 +40,15 @@ func (d *Disclosure) measureCoverage(run *runner) {
 }
 
 func (d *Disclosure) cover(label string, ends [2]catalog.Value) {
-	if !slices.ContainsFunc(d.Coverage, func(have result.Coverage) bool { return have.Field == label }) {
-		d.Coverage = append(d.Coverage, result.Coverage{Field: label, Min: ends[0], Max: ends[1]})
+	d.Cover(result.Coverage{Field: label, Min: ends[0], Max: ends[1]})
+}
+
+// Cover adds to the coverage what it does not state yet.
+func (d *Disclosure) Cover(more ...result.Coverage) {
+	for _, c := range more {
+		if !slices.Contains(d.Coverage, c) {
+			d.Coverage = append(d.Coverage, c)
+		}
 	}
 }
 
@@ -69,32 +80,44 @@ func (f *facts) covered(line *ir.Timeline) literal.Period {
 	return data
 }
 
+// dataEnd is one end of the data: its place among the two, and the way that leads out of it.
+type dataEnd struct{ place, outward int }
+
+var dataStart, dataFinish = dataEnd{0, -1}, dataEnd{1, 1}
+
 // DataFrom returns where the data starts, if that is partway through a time bucket among a group's keys.
-func (d *Disclosure) DataFrom(keys []catalog.Value) catalog.Value { return d.dataEnd(keys, 0, -1) }
+func (d *Disclosure) DataFrom(keys []catalog.Value) catalog.Value { return d.endAmong(keys, dataStart) }
 
 // DataThrough returns where the data ends, if that is partway through a time bucket among a group's keys.
-func (d *Disclosure) DataThrough(keys []catalog.Value) catalog.Value { return d.dataEnd(keys, 1, 1) }
+func (d *Disclosure) DataThrough(keys []catalog.Value) catalog.Value {
+	return d.endAmong(keys, dataFinish)
+}
 
-func (d *Disclosure) dataEnd(keys []catalog.Value, which, outward int) catalog.Value {
-	clock := d.subject.clock
-	for i, key := range d.subject.Groups.Keys {
-		unit := key.Time.Bucket()
-		if unit == "" || keys[i].IsNull() {
+func (d *Disclosure) endAmong(keys []catalog.Value, end dataEnd) catalog.Value {
+	s := d.subject
+	for i, key := range s.Groups.Keys {
+		if key.Time.Bucket() == "" || keys[i].IsNull() {
 			continue
 		}
-		end := d.facts.ends[key.Time.Line][which]
-		at, ok := end.Time()
-		if !ok {
-			continue
-		}
-		// The bucket is spanned in part if it also holds the day, or the second, beyond the data.
-		beyond := at.Add(time.Duration(outward) * time.Second)
-		if zone := clock.ZoneOf(end.Kind); literal.Daily(unit) {
-			beyond = literal.FirstMoment(literal.WallOf(at, zone).Truncate(literal.Day).AddDate(0, 0, outward), zone)
-		}
-		if own := clock.ValueAt(key, at); own == clock.ValueAt(key, beyond) && own.In(clock.Zone) == keys[i] {
-			return end
+		if bucket, at := s.spannedInPart(&d.facts, key, end); bucket.In(s.Clock.Zone) == keys[i] {
+			return at
 		}
 	}
 	return catalog.Value{}
+}
+
+// spannedInPart returns the bucket of a key that holds one end of the data, and that
+// end, if it also holds the day, or the second, beyond. Else it returns nulls.
+func (s subject) spannedInPart(f *facts, key *ir.Value, end dataEnd) (bucket, at catalog.Value) {
+	at = f.ends[key.Time.Line][end.place]
+	t, ok := at.Time()
+	beyond := t.Add(time.Duration(end.outward) * time.Second)
+	if zone := s.Clock.ZoneOf(at.Kind); literal.Daily(key.Time.Bucket()) {
+		beyond = literal.FirstMoment(literal.WallOf(t, zone).Truncate(literal.Day).AddDate(0, 0, end.outward), zone)
+	}
+	bucket = s.Clock.ValueAt(key, t)
+	if !ok || bucket != s.Clock.ValueAt(key, beyond) {
+		return catalog.Value{}, catalog.Value{}
+	}
+	return bucket, at
 }

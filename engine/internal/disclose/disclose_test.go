@@ -24,7 +24,7 @@ func TestRules(t *testing.T) {
 			t.Errorf("%s: %v", parts[0], err)
 			return "refused"
 		}
-		d := disclose.Of(r.Query, r.Clock)
+		d := disclose.Of(r.Query)
 		lines, err := runChecks(d, parts[1:])
 		if err != nil {
 			t.Errorf("%s: %v", arguments, err)

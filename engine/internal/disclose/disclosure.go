@@ -7,8 +7,8 @@ import (
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/engine/internal/bind"
 	"github.com/candor/candor/engine/internal/ir"
-	"github.com/candor/candor/engine/internal/literal"
 	"github.com/candor/candor/engine/result"
+	"github.com/candor/candor/internal/message"
 )
 
 // Disclosure is what a query's result says about itself. It is complete once its checks have been run.
@@ -26,8 +26,8 @@ type Disclosure struct {
 }
 
 // Of applies every rule to a query.
-func Of(q *bind.Query, clock *literal.Clock) *Disclosure {
-	d := &Disclosure{subject: subject{q, clock}, Coverage: []result.Coverage{}}
+func Of(q *bind.Query) *Disclosure {
+	d := &Disclosure{subject: subject{q}, Coverage: []result.Coverage{}}
 	for i := range rules {
 		t := &task{rule: &rules[i]}
 		t.lead(t.rule.apply(d.subject))
@@ -43,15 +43,17 @@ func (d *Disclosure) Tally() (statement ir.Select, more bool) {
 	return t.statement(), len(t.counts) > 0
 }
 
-// GroupCounts returns the tests of groups, before having, that the rules need counted.
+// GroupCounts returns the totals of the groups, before having, that the rules need.
 // The result's own statement can count them at almost no cost.
 func (d *Disclosure) GroupCounts() []ir.Expr {
-	return tallyOf(d.subject.keptGroups(), d.tasks).wheres()
+	return tallyOf(d.subject.keptGroups(), d.tasks).totals()
 }
 
 // Observed is what the result's own statement, and the tally beside it, have found. Any of it may be nil.
 type Observed struct {
 	Total, Matched *int64
+	// Totals holds the size of each named result that has been disclosed.
+	Totals map[*bind.Query]int64
 	// Tally is the row of [Disclosure.Tally], and GroupCounts holds each of [Disclosure.GroupCounts].
 	Tally, GroupCounts []catalog.Value
 }
@@ -89,7 +91,8 @@ func (d *Disclosure) Checks(seen Observed) iter.Seq[*Check] {
 		if d.Population.EntityRows == 0 {
 			d.tasks = slices.DeleteFunc(d.tasks, func(t *task) bool { return !t.rule.evenIfEmpty })
 		}
-		for !run.stopped && d.advance(run) {
+		for more := true; more && !run.stopped; {
+			more = d.advance(run)
 		}
 		d.collect()
 	}
@@ -122,6 +125,10 @@ func (d *Disclosure) collect() {
 	said := map[[2]string]bool{}
 	for _, t := range leaves(d.tasks) {
 		n, ok := t.step.(say)
+		n.In = d.subject.Name
+		if n.In != "" {
+			n.Parts.Fact = message.Phrasef("In %s: %s", catalog.Quote(n.In), n.Parts.Fact)
+		}
 		n.Message = n.Parts.String()
 		if key := [2]string{n.Field, n.Message}; ok && !said[key] {
 			said[key] = true

@@ -13,6 +13,10 @@ func emptyEntity(s subject) []step {
 		if f.EntityRows > 0 {
 			return nil
 		}
+		if s.From.Entity == nil {
+			parts := message.Fact("%s has no rows", catalog.Quote(s.From.Name)).Fix("see in stages where they ran out before concluding that there are none")
+			return []step{say{Code: result.EmptyEntity, Parts: parts}}
+		}
 		return []step{say(EmptyEntity(s.From.Entity))}
 	})}
 }

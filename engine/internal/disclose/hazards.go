@@ -13,7 +13,7 @@ import (
 func (s subject) countHazards(kind ir.HazardKind, notice func(h *ir.Hazard, n int64, of *bind.Frame) say) []step {
 	var steps []step
 	for _, use := range s.Filters {
-		if use.Role != bind.Selects && use.Role != bind.RollupWhere && use.Role != bind.Having {
+		if !slices.Contains([]bind.Role{bind.Selects, bind.RollupWhere, bind.Joined, bind.Having}, use.Role) {
 			continue
 		}
 		for _, h := range mergedHazards(use.Rows.Hazards, kind) {

@@ -17,23 +17,26 @@ func init() { register(rule{rank: 20, apply: noMatch}) }
 func noMatch(s subject) []step {
 	return []step{later(func(f *facts) []step {
 		switch {
+		case f.MatchedRows == 0 && s.Filter == nil:
+			parts := message.Fact("No row has anything to expand").Fix("to keep such rows, set keepEmpty")
+			return []step{say{Code: result.NoMatch, Parts: parts}}
 		case f.MatchedRows == 0:
-			return countAlone(s.matching(), "No row passed the filter")
+			return s.countAlone(s.matching(), "No row passed the filter")
 		case s.Groups != nil && s.Groups.Having != nil && f.total == 0:
-			return countAlone(s.keptGroups(), "No group passed having")
+			return s.countAlone(s.keptGroups(), "No group passed having")
 		}
 		return nil
 	})}
 }
 
-func countAlone(rows rowSet, fact string) []step {
+func (s subject) countAlone(rows rowSet, fact string) []step {
 	written, tests := asWritten(rows.test)
 	shown, total := result.Bounded(written)
 	notice := func(counts [][]catalog.Value) []step {
 		n := say{Code: result.NoMatch, ConditionsCount: total}
 		n.Parts = message.Fact("%s", fact).Fix("%s what each one matches alone before concluding that there are none", message.CheckConditions)
 		for i, c := range shown {
-			alone := result.ConditionCount{Path: c.Node.At().Path, Matches: Count(counts[0][i])}
+			alone := result.ConditionCount{Path: s.Path + c.Node.At().Path, Matches: Count(counts[0][i])}
 			if c.Node.At().Position > 0 {
 				alone.Formula = catalog.Shorten(formula.Print(c.Written()), longValue)
 			}
@@ -44,11 +47,7 @@ func countAlone(rows rowSet, fact string) []step {
 	if len(shown) == 1 { // a lone condition is known to match nothing
 		return notice([][]catalog.Value{{{}}})
 	}
-	var each []ir.Expr
-	for _, test := range tests[:len(shown)] {
-		each = append(each, ir.CountOf(test))
-	}
-	return []step{ask{statement: ir.Summary(rows.frame.Node, each...), then: notice}}
+	return []step{ask{statement: ir.Summary(rows.frame.Node, countsOf(tests[:len(shown)])...), then: notice}}
 }
 
 // asWritten lists a predicate's conditions and their tests. An in or a between of values is one, though it was bound as several.

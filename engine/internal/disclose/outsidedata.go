@@ -1,6 +1,7 @@
 package disclose
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -24,7 +25,7 @@ func outsideData(s subject) []step {
 				}
 			}
 		}
-		return steps
+		return append(steps, s.filledOutside(f)...)
 	})}
 }
 
@@ -46,3 +47,28 @@ func (s subject) outside(f *facts, line *ir.Timeline, asked literal.Periods) []s
 	}
 	return []step{n}
 }
+
+// filledOutside says that from or to has filled in buckets that the data does not reach. Their zeros were never measured.
+func (s subject) filledOutside(f *facts) []step {
+	g := s.longGroups()
+	if g == nil || g.Filled == nil || g.Filled.Key.Time.Bucket() == "" {
+		return nil
+	}
+	key := g.Filled.Key
+	ends := f.ends[key.Time.Line]
+	beyond := func(asked ir.Expr, end catalog.Value, side int) bool {
+		bucket, stated := asked.(ir.Const)
+		at, known := end.Time()
+		return stated && (!known || compareBuckets(bucket.Text, s.Clock.ValueAt(key, at).Text) == side)
+	}
+	if !beyond(g.Filled.From, ends[0], -1) && !beyond(g.Filled.To, ends[1], 1) {
+		return nil
+	}
+	label := key.Time.Line.Of.Label
+	parts := message.Fact("Some of the buckets that were filled lie outside the data of %s", catalog.Quote(label)).
+		Tell("report that there is no data for them, not that they are zero")
+	return []step{say{Code: result.OutsideData, Field: label, Min: &ends[0], Max: &ends[1], Parts: parts}}
+}
+
+// compareBuckets orders two spellings of a bucket, of which a longer one is a later year.
+func compareBuckets(a, b string) int { return cmp.Or(cmp.Compare(len(a), len(b)), cmp.Compare(a, b)) }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/engine/internal/bind"
 	"github.com/candor/candor/engine/internal/ir"
 	"github.com/candor/candor/engine/internal/literal"
 	"github.com/candor/candor/engine/result"
@@ -23,11 +24,12 @@ type cutBucket struct {
 
 // partialPeriods lists the buckets of the result that the filter or the snapshot's time cuts short.
 func partialPeriods(s subject) []step {
-	if s.Groups == nil {
+	g := s.longGroups()
+	if g == nil {
 		return nil
 	}
 	var steps []step
-	for _, key := range s.Groups.Keys {
+	for _, key := range g.Keys {
 		if key.Time.Bucket() == "" {
 			continue
 		}
@@ -37,9 +39,9 @@ func partialPeriods(s subject) []step {
 		}
 		var tests []ir.Expr
 		for _, cut := range cuts {
-			tests = append(tests, ir.AllOf(s.Groups.Having.Expr(), ir.Test(ir.Equal, key.Expr, ir.Const{Text: cut.value.Text, Of: key.Expr.Type()})))
+			tests = append(tests, isBucket(g, key, cut.value))
 		}
-		steps = append(steps, count{rows: s.keptGroups(), wheres: tests, then: func(counts []int64) []step {
+		steps = append(steps, count{rows: rowSet{g.Frame, g.Having}, totals: countsOf(tests), then: func(counts []int64) []step {
 			var present []cutBucket
 			for i, cut := range cuts {
 				if counts[i] > 0 {
@@ -52,14 +54,19 @@ func partialPeriods(s subject) []step {
 	return steps
 }
 
+// isBucket is true of the groups of the result that have a bucket as a key.
+func isBucket(g *bind.Groups, key *ir.Value, bucket catalog.Value) ir.Expr {
+	return ir.AllOf(g.Having.Expr(), ir.Test(ir.Equal, key.Expr, ir.Const{Text: bucket.Text, Of: key.Expr.Type()}))
+}
+
 func (s subject) cutBuckets(key *ir.Value) []cutBucket {
 	var cuts []cutBucket
-	for t := key.Time; t != nil; t = t.Unpadded() {
+	for _, t := range key.Time.Followed() {
 		following := *key
 		following.Time = t
 		snapshotAt := s.SnapshotAt(t.Line)
-		for _, bound := range append(boundsOf(s.periods(s.Filter, t.Line)), snapshotAt) {
-			value, start := s.clock.ValueAt(&following, bound), s.clock.Reaches(t, s.clock.Follow(t, bound))
+		for _, bound := range append(boundsOf(s.keptPeriods(t.Line)), snapshotAt) {
+			value, start := s.Clock.ValueAt(&following, bound), s.Clock.Reaches(t, s.Clock.Follow(t, bound))
 			inside := start.Before(bound) && 0 < start.Year() && start.Year() < 10000
 			listed := slices.ContainsFunc(cuts, func(cut cutBucket) bool { return cut.value == value })
 			if inside && !listed && !endsBefore(t.Line.Of, start) {
@@ -97,7 +104,7 @@ func (s subject) partial(key *ir.Value, cuts []cutBucket) []step {
 	var buckets []catalog.Value
 	var byFilter, bySnapshot bool
 	for _, cut := range cuts {
-		buckets = append(buckets, cut.value.In(s.clock.Zone))
+		buckets = append(buckets, cut.value.In(s.Clock.Zone))
 		byFilter, bySnapshot = byFilter || !cut.bySnapshot, bySnapshot || cut.bySnapshot
 	}
 	var cause string

@@ -14,6 +14,15 @@ import (
 
 var always = literal.Periods{literal.AllTime}
 
+// keptPeriods returns the times of a timeline that the query's filter keeps, and those of the queries that it came through.
+func (s subject) keptPeriods(line *ir.Timeline) literal.Periods {
+	kept := s.periods(s.Filter, line)
+	if earlier, inherited := s.Upstream[line]; inherited {
+		return kept.Intersect(subject{earlier.Query}.keptPeriods(earlier.Line))
+	}
+	return kept
+}
+
 // periods returns the times of a timeline at which a row can pass a test.
 func (s subject) periods(p *bind.Predicate, line *ir.Timeline) literal.Periods {
 	if p == nil {
@@ -45,7 +54,7 @@ func (s subject) conditionPeriods(c *bind.Condition, line *ir.Timeline) literal.
 		if !ok {
 			return always
 		}
-		stated[i] = literal.Period{Start: s.clock.Reaches(t, period.Start), End: s.clock.Reaches(t, period.End)}
+		stated[i] = literal.Period{Start: s.Clock.Reaches(t, period.Start), End: s.Clock.Reaches(t, period.End)}
 	}
 	first, passing := stated[0], literal.AllTime
 	switch c.Operator {

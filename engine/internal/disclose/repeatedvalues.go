@@ -19,7 +19,7 @@ func repeatedValues(s subject) []step {
 		for _, input := range statistic.Inputs {
 			taken.Grains = append(taken.Grains, input.Grains...)
 		}
-		if !taken.RepeatedIn(statistic.Row, statistic.Agreed) {
+		if statistic.Func.Weighing == funcs.Unweighted || !taken.RepeatedIn(statistic.Row, statistic.Agreed) {
 			continue
 		}
 		if statistic.Func.Weighing == funcs.Central && ir.Determine(statistic.Agreed, taken.GrainKeys()...) {
@@ -35,12 +35,16 @@ func repeatedValues(s subject) []step {
 func repeated(statistic bind.Statistic, grain ir.Grain) say {
 	name, field, rows := statistic.Func.Name, catalog.Quote(grain.Label), catalog.Quote(statistic.Of)
 	n := say{Code: result.RepeatedValues, Field: grain.Label}
-	if holder := catalog.Quote(grain.Holder); grain.Holder != "" {
-		n.Parts = message.Fact("The %s takes in %s once for each row of %s, so a row of %s can count many times", name, field, rows, holder).
-			Fix("to count each once, ask of %s instead", holder)
-	} else {
+	switch holder := catalog.Quote(grain.Holder); grain.Holder {
+	case "":
 		n.Parts = message.Fact("The %s takes in %s once for each row of %s that shares it, so one value can count many times", name, field, rows).
 			Fix("to count each once, group by what it is per")
+	case statistic.Of:
+		n.Parts = message.Fact("The %s takes in %s once for each row that leads to it or was made from it, so a row of %s can count many times", name, field, holder).
+			Fix("to count each once, ask of its own rows, with no path, expand or unpivot")
+	default:
+		n.Parts = message.Fact("The %s takes in %s once for each row of %s, so a row of %s can count many times", name, field, rows, holder).
+			Fix("to count each once, ask of %s instead", holder)
 	}
 	return n
 }

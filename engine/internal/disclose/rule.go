@@ -13,7 +13,6 @@ import (
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/engine/internal/bind"
 	"github.com/candor/candor/engine/internal/ir"
-	"github.com/candor/candor/engine/internal/literal"
 	"github.com/candor/candor/engine/result"
 )
 
@@ -37,10 +36,7 @@ func register(r rule) {
 }
 
 // subject is what a rule looks at.
-type subject struct {
-	*bind.Query
-	clock *literal.Clock
-}
+type subject struct{ *bind.Query }
 
 // step is one of say, count, ask and later.
 type step interface{ isStep() }
@@ -48,10 +44,10 @@ type step interface{ isStep() }
 // say gives a notice, whose Parts are its message.
 type say result.Notice
 
-// count counts, for each of wheres, the rows of which it is true. It must be false of any row that fails the set's test and is not excused.
+// count works out some totals, such as counts of rows. Each must pass over any row that fails the set's test and is not excused.
 type count struct {
 	rows   rowSet
-	wheres []ir.Expr
+	totals []ir.Expr
 	// excused lets rows past some of the test's conditions, where they would fail.
 	excused map[*bind.Condition]ir.Expr
 	then    func(counts []int64) []step
@@ -59,11 +55,30 @@ type count struct {
 
 // countOne counts the rows of which where is true, and gives a notice if there are any.
 func countOne(rows rowSet, where ir.Expr, excused map[*bind.Condition]ir.Expr, notice func(n int64) say) count {
-	return count{rows: rows, wheres: []ir.Expr{where}, excused: excused, then: func(counts []int64) []step {
+	return count{rows: rows, totals: []ir.Expr{ir.CountOf(where)}, excused: excused, then: func(counts []int64) []step {
 		if counts[0] == 0 {
 			return nil
 		}
 		return []step{notice(counts[0])}
+	}}
+}
+
+// countsOf counts the rows of which each test is true.
+func countsOf(tests []ir.Expr) []ir.Expr {
+	counts := make([]ir.Expr, len(tests))
+	for i, test := range tests {
+		counts[i] = ir.CountOf(test)
+	}
+	return counts
+}
+
+// sayIfAny runs a statement that yields a count, and gives a notice unless that is 0.
+func sayIfAny(statement ir.Select, notice func(n int64) say) ask {
+	return ask{statement: statement, then: func(rows [][]catalog.Value) []step {
+		if n := Count(rows[0][0]); n > 0 {
+			return []step{notice(n)}
+		}
+		return nil
 	}}
 }
 
@@ -92,6 +107,14 @@ type rowSet struct {
 func (s subject) matching() rowSet { return rowSet{s.Rows, s.Filter} }
 
 func (s subject) keptGroups() rowSet { return rowSet{s.Groups.Frame, s.Groups.Having} }
+
+// longGroups returns the groups as they were before any pivot, or nil in a query for rows.
+func (s subject) longGroups() *bind.Groups {
+	if s.Groups != nil && s.Groups.Unpivoted != nil {
+		return s.Groups.Unpivoted
+	}
+	return s.Groups
+}
 
 // facts are what every answer measures.
 type facts struct {

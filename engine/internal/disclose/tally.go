@@ -54,10 +54,10 @@ func tallyOf(rows rowSet, tasks []*task) *tally {
 	return t
 }
 
-func (t *tally) wheres() []ir.Expr {
+func (t *tally) totals() []ir.Expr {
 	var all []ir.Expr
 	for _, c := range t.counts {
-		all = append(all, c.wheres...)
+		all = append(all, c.totals...)
 	}
 	return all
 }
@@ -79,16 +79,13 @@ func (t *tally) statement() ir.Select {
 	if loosened {
 		values[0] = ir.CountOf(t.rows.test.Expr())
 	}
-	for _, where := range t.wheres() {
-		values = append(values, ir.CountOf(where))
-	}
-	return ir.Summary(ir.Filtered(t.rows.frame.Node, read), values...)
+	return ir.Summary(ir.Filtered(t.rows.frame.Node, read), append(values, t.totals()...)...)
 }
 
 // settle gives each count its answer.
 func (t *tally) settle(answers []catalog.Value) {
 	for i, open := range t.tasks {
-		counts := make([]int64, len(t.counts[i].wheres))
+		counts := make([]int64, len(t.counts[i].totals))
 		for j := range counts {
 			counts[j], answers = Count(answers[0]), answers[1:]
 		}

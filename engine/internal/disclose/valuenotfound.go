@@ -114,7 +114,7 @@ func (s subject) missing(homes []home, spans []literal.Span, then func([]string)
 	if all := h.listed(); all != nil {
 		return except(all)
 	}
-	distinct := &ir.Aggregate{Input: ir.Filtered(h.rows, funcs.Among(s.clock, h.expr, spans))}
+	distinct := &ir.Aggregate{Input: ir.Filtered(h.rows, funcs.Among(s.Clock, h.expr, spans))}
 	statement := ir.Select{From: distinct, Values: distinct.Group("value", h.expr)}
 	if len(spans) == 1 { // one row is proof enough
 		statement = ir.Select{From: distinct.Input, Values: []ir.Expr{h.expr}, Limit: 1}

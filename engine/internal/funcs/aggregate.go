@@ -34,6 +34,11 @@ type Over struct {
 // Count returns the number of the rows for which where, if not nil, is true.
 func (o Over) Count(where ir.Expr) ir.Expr { return o.count(ir.CountOf(where)) }
 
+// Total returns the sum of some counts.
+func (o Over) Total(counts ir.Expr) ir.Expr {
+	return o.count(ir.Convert(ir.SumOf(counts, nil), ir.Integer))
+}
+
 func (o Over) count(e ir.Expr) ir.Expr {
 	n := o.Column("n", ir.Bounded(e, ir.RowDigits))
 	if o.MayBeEmpty {

@@ -58,4 +58,4 @@ func aggregates() []Func {
 }
 
 // likeArgument bounds the digits of a result that is one of the first argument's values.
-func (c *Call) likeArgument(e ir.Expr) ir.Expr { return ir.Bounded(e, mostDigits(c.Args[:1])) }
+func (c *Call) likeArgument(e ir.Expr) ir.Expr { return ir.Bounded(e, MostDigits(c.Args[:1])) }

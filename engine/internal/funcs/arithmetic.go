@@ -89,7 +89,7 @@ func remainder(c *Call) ir.Expr {
 	if of == ir.Float {
 		rest = unsignedZero(rest)
 	}
-	return ir.Bounded(ir.Choose(nonZero, rest), mostDigits(c.Args))
+	return ir.Bounded(ir.Choose(nonZero, rest), MostDigits(c.Args))
 }
 
 // combine adds, subtracts or multiplies: exactly, unless one side is a float.

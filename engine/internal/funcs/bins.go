@@ -2,6 +2,7 @@ package funcs
 
 import (
 	"math/big"
+	"slices"
 
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/engine/internal/ir"
@@ -21,9 +22,9 @@ func evenBins(c *Call) ir.Expr {
 		return bins.edgeOf(x)
 	}
 	kind, scale := ir.WiderKind(x.Type().Kind, width.Type().Kind), max(x.Type().Scale, width.Type().Scale)
-	of := ir.ExactType(kind, mostDigits(c.Args)+1, scale)
+	of := ir.ExactType(kind, MostDigits(c.Args)+1, scale)
 	value, step := ir.Convert(x, of), ir.Convert(width, of)
-	c.axis = exactBins{step}
+	c.axis = exactBins{width: step, written: width}
 	rest := ir.Apply(ir.Remainder, of, value, step)
 	return ir.Apply(ir.Subtract, of, ir.Apply(ir.Subtract, of, value, rest), ir.Choose(ir.Test(ir.Less, rest, ir.Int(0)), step, ir.Int(0)))
 }
@@ -33,7 +34,8 @@ func BadBinWidth() error {
 	return catalog.Errorf(catalog.InvalidValue, "A bin's width must be a number above 0, of at most %d digits.", catalog.MaxDigits)
 }
 
-type exactBins struct{ width ir.Expr }
+// exactBins have a width, in their own type and as it was written.
+type exactBins struct{ width, written ir.Expr }
 
 func (b exactBins) roomy() catalog.Type {
 	return ir.ExactType(b.width.Type().Kind, catalog.MaxDigits, b.width.Type().Scale)
@@ -105,6 +107,14 @@ func Bands(clock *literal.Clock, x *ir.Value, edges []string) (*ir.Value, *Refus
 func isNaN(x ir.Expr) ir.Expr { return ir.Test(ir.Not, ir.Test(ir.NotNaN, x)) }
 
 type bands []ir.Expr
+
+func (b bands) edgeOf(x ir.Expr) ir.Expr {
+	var cases []ir.Expr
+	for _, edge := range slices.Backward(b) {
+		cases = append(cases, ir.Test(ir.AtLeast, x, edge), edge)
+	}
+	return ir.Choose(cases...)
+}
 
 func (b bands) position(bucket ir.Expr) ir.Expr {
 	var cases []ir.Expr

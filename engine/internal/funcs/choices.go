@@ -42,7 +42,7 @@ func choices() []Func {
 // selecting builds a function whose result is one of its arguments.
 func selecting(fn ir.Fn) func(*Call) ir.Expr {
 	return func(c *Call) ir.Expr {
-		return ir.Bounded(ir.Apply(fn, c.Args[0].Type(), c.Args...), mostDigits(c.Args))
+		return ir.Bounded(ir.Apply(fn, c.Args[0].Type(), c.Args...), MostDigits(c.Args))
 	}
 }
 
@@ -64,5 +64,5 @@ func choose(c *Call) ir.Expr {
 		reasons = append(reasons, ir.Word(result.NoBranch))
 	}
 	c.why = ir.Choose(reasons...)
-	return ir.Bounded(ir.Choose(c.Args...), mostDigits(c.Args))
+	return ir.Bounded(ir.Choose(c.Args...), MostDigits(c.Args))
 }

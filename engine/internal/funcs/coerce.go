@@ -125,7 +125,7 @@ func (c *Call) unifyAlike() {
 
 // CommonType returns a type for values that are all numbers, or all of one kind.
 func CommonType(values ...ir.Expr) catalog.Type {
-	common, digits := values[0].Type(), mostDigits(values)
+	common, digits := values[0].Type(), MostDigits(values)
 	for _, value := range values {
 		of := value.Type()
 		switch {
@@ -140,7 +140,8 @@ func CommonType(values ...ir.Expr) catalog.Type {
 	return common
 }
 
-func mostDigits(values []ir.Expr) int {
+// MostDigits returns the most digits that any exact one of some values has before the point.
+func MostDigits(values []ir.Expr) int {
 	digits := 0
 	for _, value := range values {
 		if value.Type().Kind.Exact() {

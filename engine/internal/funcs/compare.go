@@ -91,8 +91,7 @@ var comparisons = map[query.Operator]ir.Fn{query.Eq: ir.Equal, query.Lt: ir.Less
 func CompareValues(clock *literal.Clock, op query.Operator, left, right *ir.Value, nullsMatch bool) (ir.Expr, error) {
 	x, y, ok := faithfully(clock, left.Expr, right.Expr)
 	if !ok {
-		return nil, catalog.Errorf(catalog.InvalidRequest, "%s (%s) can't be compared with %s (%s)",
-			catalog.Quote(left.Name), left.Kind(), catalog.Quote(right.Name), right.Kind()).Fix("name a field of a like type")
+		return nil, incomparable(left, right)
 	}
 	compared := ir.Test(comparisons[op], x, y)
 	switch {
@@ -102,6 +101,11 @@ func CompareValues(clock *literal.Clock, op query.Operator, left, right *ir.Valu
 		return ir.AnyOf(compared, ir.AllOf(ir.Test(ir.IsNull, left.Expr), ir.Test(ir.IsNull, right.Expr))), nil
 	}
 	return compared, nil
+}
+
+func incomparable(left, right *ir.Value) error {
+	return catalog.Errorf(catalog.InvalidRequest, "%s (%s) can't be compared with %s (%s)",
+		catalog.Quote(left.Name), left.Kind(), catalog.Quote(right.Name), right.Kind()).Fix("name a field of a like type")
 }
 
 // faithfully returns two expressions that compare as the given ones truly do.

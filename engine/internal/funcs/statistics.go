@@ -78,7 +78,7 @@ func weightedAverage(c *Call) ir.Expr {
 	args := c.Args
 	digits := ir.RowDigits
 	for _, x := range args {
-		digits += mostDigits([]ir.Expr{x}) + x.Type().Scale
+		digits += MostDigits([]ir.Expr{x}) + x.Type().Scale
 	}
 	if digits > catalog.MaxDigits {
 		args = c.floats()

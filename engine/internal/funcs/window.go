@@ -42,7 +42,7 @@ func (c *Call) among(counted ir.Expr, w ir.Window) ir.Expr {
 		return &w
 	}
 	w.Per = append(slices.Clip(w.Per), OrFalse(counted))
-	return ir.Bounded(ir.Choose(counted, &w), mostDigits([]ir.Expr{&w}))
+	return ir.Bounded(ir.Choose(counted, &w), MostDigits([]ir.Expr{&w}))
 }
 
 // unlessLeftOut returns a reason for a null, or else that the row does not count.
@@ -77,7 +77,7 @@ func (c *Call) within(first, last int, aggregate ir.Expr) ir.Expr {
 		}
 		// Null is no step of a calendar, and neither follows nor precedes one.
 		w.By, w.Frame.ByValue = []ir.SortKey{{Expr: c.over.Step, Descending: c.over.By[0].Descending}}, true
-		return ir.Bounded(ir.Choose(ir.Test(ir.NotNull, c.over.By[0].Expr), c.among(c.counted, w)), mostDigits([]ir.Expr{r}))
+		return ir.Bounded(ir.Choose(ir.Test(ir.NotNull, c.over.By[0].Expr), c.among(c.counted, w)), MostDigits([]ir.Expr{r}))
 	}))
 }
 

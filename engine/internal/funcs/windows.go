@@ -101,7 +101,7 @@ func (c *Call) moving(aggregate ir.Expr) ir.Expr {
 	c.why = c.unlessLeftOut(ir.Word(result.TooFewValues))
 	full := ir.Test(ir.Equal, c.within(1-n, 0, ir.Aggregated(ir.Count, ir.Integer, nil, x)), ir.Int(n))
 	value := c.within(1-n, 0, aggregate)
-	return ir.Bounded(ir.Choose(full, value), mostDigits([]ir.Expr{value}))
+	return ir.Bounded(ir.Choose(full, value), MostDigits([]ir.Expr{value}))
 }
 
 func shareOfTotal(c *Call) ir.Expr {

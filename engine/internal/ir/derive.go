@@ -76,8 +76,8 @@ func Scalar(e Expr, use ScalarUse) *Value {
 	switch {
 	case unchanged:
 		v.Lineage, v.Axis = varying[0].Lineage, varying[0].Axis
-	case single && use.Meaning == Selects && v.Kind().Dated():
-		v.Time = &Time{Line: &Timeline{Of: v, Pads: varying[0].Time}}
+	case single && use.Meaning == Selects && v.Kind().Dated() && varying[0].Time != nil:
+		v.Time = &Time{Line: &Timeline{Of: v, Follows: []*Time{varying[0].Time}}}
 	case single && use.Move != nil && varying[0].Time != nil:
 		v.Time = varying[0].Time.after(*use.Move)
 	case single && use.Reversible:
@@ -148,10 +148,29 @@ func (v *Value) dated() *Value {
 	return v
 }
 
+// StartTimeline makes a value follow no other time.
+func (v *Value) StartTimeline() {
+	v.Time = nil
+	v.dated()
+}
+
+// Pairing is what the way to a related row adds to each of its values.
+type Pairing struct {
+	Hazards []*Hazard
+	// Collective means that which row it is depends on other rows.
+	Collective bool
+}
+
+// By returns the pairing one step further on, which some values decide.
+func (p Pairing) By(values []*Value) Pairing {
+	decided := dependingOn(values)
+	return Pairing{Hazards: union(slices.Clip(p.Hazards), decided.Hazards, func(a, b *Hazard) bool { return a == b }), Collective: p.Collective || decided.Collective}
+}
+
 // Partner returns a value of a related row, as the rows that lead to it have it.
-func Partner(theirs *Value, hazards []*Hazard) *Value {
+func Partner(theirs *Value, pairing Pairing) *Value {
 	v := *theirs
-	v.Hazards = slices.Concat(v.Hazards, hazards)
+	v.Hazards, v.Collective = slices.Concat(v.Hazards, pairing.Hazards), v.Collective || pairing.Collective
 	return &v
 }
 

@@ -76,6 +76,11 @@ const (
 	Pick Fn = "pick"
 	// Series repeats a row for each integer from one to another.
 	Series Fn = "series"
+	// Unnest repeats a row for each element of a list. Several in one [Project] go side by side.
+	Unnest Fn = "unnest"
+	// List makes a list of its arguments, and TextList one of the strings in some JSON.
+	List     Fn = "list_value"
+	TextList Fn = "text_list"
 	// Fail stops the statement.
 	Fail Fn = "error"
 )
@@ -85,6 +90,8 @@ const (
 	// WallTime takes an instant and a zone, and Instant a wall time and a zone.
 	WallTime Fn = "wall_time"
 	Instant  Fn = "instant"
+	// InstantOf reads text that has an offset.
+	InstantOf Fn = "instant_of"
 	// Truncate and DatePart take a unit first.
 	Truncate Fn = "truncate"
 	DatePart Fn = "date_part"

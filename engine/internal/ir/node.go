@@ -52,6 +52,13 @@ const (
 	Semi JoinKind = "semi"
 	// Full also keeps the right rows that have no partner.
 	Full JoinKind = "full"
+	// Anti keeps only the rows that have no partner, and adds no columns.
+	Anti JoinKind = "anti"
+	// Latest is Optional, where the last test of On is an AtLeast, of which only the nearest partner counts.
+	Latest JoinKind = "latest"
+	// Each gives a row for each partner. EachOrNone also keeps a row that has none.
+	Each       JoinKind = "each"
+	EachOrNone JoinKind = "each or none"
 )
 
 // Aggregate yields one row for each group, or exactly one if there are no groups.
@@ -59,6 +66,10 @@ type Aggregate struct {
 	Input    Node
 	Groups   []Definition
 	Measures []Definition
+	// Rollup lists runs of Groups. If it has any there are subtotals too: without the
+	// last run, without the last two, and so on. Level then counts the runs left out.
+	Rollup [][]Definition
+	Level  *Column
 }
 
 // Sort puts rows in a total order. It is only ever the root.
@@ -86,7 +97,12 @@ func (n *Project) Inputs() []Node { return []Node{n.Input} }
 func (n *Join) Inputs() []Node { return []Node{n.Left, n.Right} }
 
 // Inputs implements [Node].
-func (n *Aggregate) Inputs() []Node { return []Node{n.Input} }
+func (n *Aggregate) Inputs() []Node {
+	if n.Input == nil {
+		return nil
+	}
+	return []Node{n.Input}
+}
 
 // Inputs implements [Node].
 func (n *Sort) Inputs() []Node { return []Node{n.Input} }

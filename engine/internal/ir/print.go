@@ -58,9 +58,9 @@ func (p *Printer) node(n Node, indent string) {
 func (p *Printer) heading(node Node) string {
 	switch n := node.(type) {
 	case *Scan:
-		met := slices.DeleteFunc(append(slices.Collect(maps.Keys(n.Stored)), n.RowID), func(c *Column) bool { return p.columns[c] == 0 })
-		slices.SortFunc(met, func(a, b *Column) int { return cmp.Compare(p.columns[a], p.columns[b]) })
-		return strings.TrimSpace("scan " + n.SnapshotID + " " + join(met, func(c *Column) string { return p.Expr(c) }))
+		used := slices.DeleteFunc(append(slices.Collect(maps.Keys(n.Stored)), n.RowID), func(c *Column) bool { return p.columns[c] == 0 })
+		slices.SortFunc(used, func(a, b *Column) int { return cmp.Compare(p.columns[a], p.columns[b]) })
+		return strings.TrimSpace("scan " + n.SnapshotID + " " + join(used, func(c *Column) string { return p.Expr(c) }))
 	case *Filter:
 		return "filter " + p.Expr(n.Keep)
 	case *Project:
@@ -68,12 +68,39 @@ func (p *Printer) heading(node Node) string {
 	case *Join:
 		return fmt.Sprintf("%s join on %s", n.Kind, p.Expr(n.On))
 	case *Aggregate:
+		if n.Level != nil {
+			return fmt.Sprintf("subtotals %s [%s] %s", p.Expr(n.Level), p.definitions(n.Groups), p.definitions(n.Measures))
+		}
 		return fmt.Sprintf("aggregate [%s] %s", p.definitions(n.Groups), p.definitions(n.Measures))
 	case *Sort:
 		return "sort " + p.order(n.By)
+	case *Shared:
+		return fmt.Sprint("result ", n.Number)
+	case *Use:
+		return "use " + p.definitions(met(p, n.Columns, func(e Expr) Expr { return e }))
+	case *Limit:
+		return fmt.Sprintf("limit %d by %s", n.N, p.order(n.By))
+	case *Union:
+		return "union " + p.definitions(met(p, n.Columns, func(each []Expr) Expr { return Apply("each", Text, each...) }))
+	case *Recursion:
+		return fmt.Sprintf("recursion from %s to %s", p.list(n.First), p.list(n.Next))
+	case *State:
+		return "state " + join(n.Columns, func(c *Column) string { return p.Expr(c) })
 	default:
 		return fmt.Sprintf("%T", n)
 	}
+}
+
+// met returns the definitions of those columns that have been written, in that order.
+func met[V any](p *Printer, columns map[*Column]V, valueOf func(V) Expr) []Definition {
+	var defs []Definition
+	for c, value := range columns {
+		if p.columns[c] > 0 {
+			defs = append(defs, Definition{c, valueOf(value)})
+		}
+	}
+	slices.SortFunc(defs, func(a, b Definition) int { return cmp.Compare(p.columns[a.Column], p.columns[b.Column]) })
+	return defs
 }
 
 // Expr returns an expression.

@@ -39,8 +39,8 @@ func timeText(t *Time) string {
 		return ""
 	}
 	text := t.Line.Of.Label
-	if t.Line.Pads != nil {
-		text += " (which pads " + timeText(t.Line.Pads) + ")"
+	if t.Line.Follows != nil {
+		text += " (which follows " + join(t.Line.Follows, timeText) + ")"
 	}
 	for _, move := range t.Moves {
 		if move.Shifts {

@@ -8,7 +8,8 @@ import (
 // Time says how a value follows a date or timestamp, so that a bound on one is a bound on the other.
 type Time struct {
 	Line *Timeline
-	// Moves lead from the line's value to this one. None of them reverses the order of two times.
+	// Moves lead from the line's value to this one. None reverses the order of two days, though a shift by
+	// months can bring several to the last of a month.
 	Moves []Move
 }
 
@@ -17,8 +18,8 @@ type Timeline struct {
 	Of *Value
 	// SnapshotAt is the time that it is as of. If it is zero, that is the time of the relation that has it.
 	SnapshotAt time.Time
-	// Pads is set if it is another time, but for the rows that have a constant in its place.
-	Pads *Time
+	// Follows are the times that some of its rows have: the members of a union, or the one that a constant pads.
+	Follows []*Time
 }
 
 // Move takes a time to the start of its unit, or else shifts it.
@@ -54,20 +55,31 @@ func (t *Time) after(m Move) *Time {
 	return &Time{Line: t.Line, Moves: append(slices.Clip(t.Moves), m)}
 }
 
-// Unpadded returns how a value follows the time that its line pads, or nil if that pads none.
-func (t *Time) Unpadded() *Time {
-	if pads := t.Line.Pads; pads != nil {
-		return &Time{Line: pads.Line, Moves: slices.Concat(pads.Moves, t.Moves)}
+// Followed lists how a value follows its own line, and each that this follows in turn. t may be nil.
+func (t *Time) Followed() []*Time {
+	if t == nil {
+		return nil
 	}
-	return nil
+	all := []*Time{t}
+	for i := 0; i < len(all) && i < maxFollowed; i++ {
+		for _, f := range all[i].Line.Follows {
+			all = append(all, &Time{Line: f.Line, Moves: slices.Concat(f.Moves, all[i].Moves)})
+		}
+	}
+	return all
 }
+
+// maxFollowed bounds that list, which unions of unions could double again and again.
+const maxFollowed = 200
 
 // On returns how a value follows a timeline, or nil if it does not. t may be nil.
 func (t *Time) On(line *Timeline) *Time {
-	for t != nil && t.Line != line {
-		t = t.Unpadded()
+	for _, followed := range t.Followed() {
+		if followed.Line == line {
+			return followed
+		}
 	}
-	return t
+	return nil
 }
 
 // Bucket returns the unit whose start the value is, or "" if it is none. t may be nil.

@@ -27,19 +27,20 @@ func Operands(e Expr) []Expr {
 	case *Call:
 		return e.Args
 	case *Reduce:
-		operands := slices.Concat(e.Args, sortedBy(e.InOrder))
+		operands := slices.Concat(e.Args, SortedBy(e.InOrder))
 		if e.Where != nil {
 			operands = append(operands, e.Where)
 		}
 		return operands
 	case *Window:
-		return slices.Concat(Operands(&e.Reduce), e.Per, sortedBy(e.By))
+		return slices.Concat(Operands(&e.Reduce), e.Per, SortedBy(e.By))
 	default:
 		return nil
 	}
 }
 
-func sortedBy(keys []SortKey) []Expr {
+// SortedBy lists the values of an order.
+func SortedBy(keys []SortKey) []Expr {
 	values := make([]Expr, len(keys))
 	for i, key := range keys {
 		values[i] = key.Expr
@@ -82,7 +83,7 @@ func AddsFloats(e Expr) bool {
 // MakesRows reports whether an expression repeats its row.
 func MakesRows(e Expr) bool {
 	call, ok := e.(*Call)
-	return ok && call.Fn == Series
+	return ok && (call.Fn == Series || call.Fn == Unnest)
 }
 
 // LargerThan reports whether an expression, written out, has more than n parts. It looks at no more than that.
@@ -165,7 +166,22 @@ func withInputs(node Node, inputs []Node) Node {
 		join.Left, join.Right = inputs[0], inputs[1]
 		return &join
 	case *Aggregate:
-		return &Aggregate{Input: inputs[0], Groups: n.Groups, Measures: n.Measures}
+		aggregate := *n
+		aggregate.Input = inputs[0]
+		return &aggregate
+	case *Shared:
+		return &Shared{Input: inputs[0], Number: n.Number}
+	case *Use:
+		shared, _ := inputs[0].(*Shared)
+		return &Use{Of: shared, Columns: n.Columns}
+	case *Limit:
+		return &Limit{Input: inputs[0], By: n.By, N: n.N}
+	case *Union:
+		return &Union{Members: inputs, Columns: n.Columns}
+	case *Recursion:
+		recursion := *n
+		recursion.Seed, recursion.Step = inputs[0], inputs[1]
+		return &recursion
 	case *Sort:
 		return &Sort{Input: inputs[0], By: n.By}
 	default:

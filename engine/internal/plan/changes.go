@@ -2,6 +2,7 @@ package plan
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 
 	"github.com/candor/candor/catalog"
@@ -105,4 +106,46 @@ func (c *Comparison) Item(values Values) result.Row {
 		row[3] = side(c.Pairs, true, change.Text == bind.Changed)
 	}
 	return result.Row{Values: row}
+}
+
+// Filtered reports whether the comparison has a filter.
+func (c *Comparison) Filtered() bool { return c.Earlier != nil || c.Later != nil }
+
+// Disclose starts the account of a comparison's filter, which is complete once the checks have been run.
+// A pair is kept if either side passes, so what is missing from one side is said only if it is missing from both.
+func (c *Comparison) Disclose() (*disclose.Disclosure, iter.Seq[*disclose.Check]) {
+	both := new(disclose.Disclosure)
+	return both, func(yield func(*disclose.Check) bool) {
+		var sides []*disclose.Disclosure
+		for _, q := range []*bind.Query{c.Later, c.Earlier} {
+			if q == nil {
+				continue
+			}
+			d := disclose.Of(q)
+			if !runAll(q, d.Checks(disclose.Observed{}), yield) {
+				return
+			}
+			sides = append(sides, d)
+		}
+		both.Coverage = sides[0].Coverage
+		for _, d := range sides {
+			for _, n := range d.Notices {
+				lacks := func(other *disclose.Disclosure) bool {
+					return other.Population.EntityRows > 0 && !holds(other.Notices, n)
+				}
+				ofAbsence := slices.Contains([]catalog.NoticeCode{result.NoMatch, result.ValueNotFound, result.OutsideData}, n.Code)
+				if n.Code != result.EmptyEntity && !holds(both.Notices, n) && (!ofAbsence || !slices.ContainsFunc(sides, lacks)) {
+					both.Notices = append(both.Notices, n)
+				}
+			}
+		}
+	}
+}
+
+// holds reports whether some notices say the same kind of thing, of the same thing, as another.
+func holds(notices []result.Notice, n result.Notice) bool {
+	return slices.ContainsFunc(notices, func(have result.Notice) bool {
+		sameValue := have.Value == n.Value || have.Value != nil && n.Value != nil && *have.Value == *n.Value
+		return have.Code == n.Code && have.Field == n.Field && have.Relationship == n.Relationship && sameValue
+	})
 }

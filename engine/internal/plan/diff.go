@@ -31,11 +31,24 @@ func (c *Comparison) byKey() {
 		c.Repeats = append(c.Repeats, repeats(c.After.Node, now))
 	}
 	differs := c.placePairs()
-	rows := ir.Builder{Node: &ir.Join{Kind: ir.Full, Left: c.After.Node, Right: c.Before.Node, On: ir.Pairwise(ir.Same, now, was)}}
+	before, passedBefore := c.tested(c.Before, c.Earlier)
+	after, passedAfter := c.tested(c.After, c.Later)
+	pairs := &ir.Join{Kind: ir.Full, Left: after, Right: before, On: ir.Pairwise(ir.Same, now, was)}
+	rows := ir.Builder{Node: ir.Filtered(pairs, ir.AnyOf(passedBefore, passedAfter))}
 	change := rows.Column("change", ir.Choose(ir.Test(ir.IsNull, c.Before.RowID), added, ir.Test(ir.IsNull, c.After.RowID), removed, differs, changed, unchanged))
 	is := func(kind ir.Word) ir.Expr { return ir.CountOf(ir.Test(ir.Equal, change, kind)) }
 	c.Counts = ir.Summary(rows.Node, is(added), is(changed), is(removed), is(unchanged))
 	c.list(c.wanted(rows.Node, change), change, order)
+}
+
+// tested returns a snapshot's rows, and whether each passes the filter.
+func (c *Comparison) tested(side *bind.Relation, filtered *bind.Query) (ir.Node, ir.Expr) {
+	if filtered == nil {
+		return side.Node, ir.Bool(!c.Filtered())
+	}
+	rows := ir.Builder{Node: filtered.Rows.Node}
+	passes := rows.Column("passes", filtered.Filter.Expr())
+	return rows.Node, passes
 }
 
 // repeats counts the keys that some rows repeat.
@@ -71,7 +84,7 @@ func (c *Comparison) placePairs() ir.Expr {
 
 // byRow compares how many times each distinct row occurs.
 func (c *Comparison) byRow() {
-	before, after := &ir.Aggregate{Input: c.Before.Node}, &ir.Aggregate{Input: c.After.Node}
+	before, after := &ir.Aggregate{Input: ir.Filtered(c.tested(c.Before, c.Earlier))}, &ir.Aggregate{Input: ir.Filtered(c.tested(c.After, c.Later))}
 	var was, now []ir.Expr
 	var order []ir.SortKey
 	for _, p := range c.Pairs {

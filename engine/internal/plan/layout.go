@@ -30,13 +30,16 @@ type layout struct {
 	outputs []output
 	// total, matched and size are a row's account of the result, the filter and its group.
 	total, matched, size position
-	groupCounts          []position
+	// subtotal and other are the marks of special groups.
+	subtotal, other position
+	groupCounts     []position
 	// identity tells rows apart, and noisy holds the sort keys whose last digits vary.
 	identity, noisy []position
 	placed          map[ir.Expr]position
 }
 
-type output struct{ value, why, skipped position }
+// output is where a value is. absent, if it is not null, means that an item leaves the value out.
+type output struct{ value, why, skipped, absent position }
 
 func (p *Plan) place(e ir.Expr) position {
 	if e == nil {
@@ -51,14 +54,20 @@ func (p *Plan) place(e ir.Expr) position {
 func (p *Plan) placeOutputs() {
 	for _, v := range p.Outputs {
 		p.Columns = append(p.Columns, result.Column{Name: v.Name, Kind: v.Kind()})
-		p.outputs = append(p.outputs, output{p.place(v.Expr), p.place(v.Why), p.place(v.Skipped)})
+		p.outputs = append(p.outputs, output{value: p.place(v.Expr), why: p.place(v.Why), skipped: p.place(v.Skipped)})
 		if v.Skipped != nil {
 			p.Skipping = append(p.Skipping, v.Name)
 		}
 	}
-	groups := p.Query.Groups
+	groups := p.Groups
 	if groups != nil {
 		p.Notes = append(p.Notes, result.RowsNote)
+	}
+	if groups != nil && groups.Level != nil {
+		p.Notes = append(p.Notes, result.SubtotalNote)
+	}
+	if groups != nil && groups.Rest != nil {
+		p.Notes = append(p.Notes, result.OtherNote)
 	}
 	if groups != nil || p.Skipping != nil {
 		p.Notes = append(p.Notes, result.SkippedNullsNote)
@@ -82,6 +91,9 @@ func (a *Answer) Item(values Values) result.Row {
 		if p.Clock.ZoneOf(row.Values[i].Kind) != time.UTC {
 			row.Values[i] = row.Values[i].In(p.Clock.Zone)
 		}
+		if !values.at(o.absent).IsNull() {
+			row.Absent = append(row.Absent, i)
+		}
 		if values.count(o.skipped) > 0 {
 			skippedIn, skipped = append(skippedIn, p.Columns[i].Name), append(skipped, values.at(o.skipped))
 		}
@@ -94,6 +106,10 @@ func (a *Answer) Item(values Values) result.Row {
 		switch name {
 		case result.RowsNote:
 			note = values.at(p.size)
+		case result.SubtotalNote:
+			note = values.at(p.subtotal)
+		case result.OtherNote:
+			note = values.at(p.other)
 		case result.SkippedNullsNote:
 			note = result.Object(skippedIn, skipped)
 		case result.NullBecauseNote:
@@ -115,7 +131,7 @@ type Named struct {
 }
 
 // Flat returns the result as a plain table: the items' values, then each group's
-// count of rows, then a count of skipped nulls for each value that can have any.
+// count of rows and its marks, then a count of skipped nulls for each value that can have any.
 func (p *Plan) Flat() []Named {
 	var columns []Named
 	add := func(name string, at position) {
@@ -128,6 +144,8 @@ func (p *Plan) Flat() []Named {
 		add(p.Columns[i].Name, o.value)
 	}
 	add(result.RowsNote, p.size)
+	add(result.SubtotalNote, p.subtotal)
+	add(result.OtherNote, p.other)
 	for i, o := range p.outputs {
 		add(result.SkippedNullsNote+"."+p.Columns[i].Name, o.skipped)
 	}

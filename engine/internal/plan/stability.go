@@ -33,7 +33,7 @@ func (p *Plan) judgeOrder() {
 			p.OrderStability = VariesAnywhere
 		}
 	}
-	if g := p.Query.Groups; g != nil && !g.Having.Stable() {
+	if g := p.Groups; g != nil && !g.Having.Stable() {
 		p.OrderStability = VariesAnywhere
 	}
 }

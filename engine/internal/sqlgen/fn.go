@@ -29,6 +29,8 @@ var spellings = map[ir.Fn]string{
 	ir.TryCast: "TRY_CAST({0} AS {type})",
 	ir.Int32:   "CAST({0} AS INTEGER)",
 
+	ir.TextList:  `from_json({0}, '["VARCHAR"]')`,
+	ir.InstantOf: "make_timestamp(epoch_us(CAST({0} AS TIMESTAMPTZ)))",
 	ir.Append:    "({0} || {1})",
 	ir.NumbersIn: "TRY_CAST(json_extract({0}, '$[*]')::VARCHAR[] AS DOUBLE[])",
 	ir.Wildcard:  "({0} LIKE {1})",

@@ -28,6 +28,16 @@ func (g *generator) relation(node ir.Node, need columns) relation {
 		return g.join(n, need)
 	case *ir.Aggregate:
 		return g.aggregate(n, need)
+	case *ir.Use:
+		return g.use(n, need)
+	case *ir.Limit:
+		return g.limit(n, need)
+	case *ir.Union:
+		return g.union(n, need)
+	case *ir.Recursion:
+		return g.recursion(n)
+	case *ir.State:
+		return relation{from: g.stateName(n)}
 	default:
 		panic(fmt.Sprintf("sqlgen: no SQL for %T", node))
 	}
@@ -47,7 +57,7 @@ func (g *generator) scan(n *ir.Scan, need columns) relation {
 		}
 		values = append(values, source+" AS "+g.name(c))
 	}
-	return relation{from: "(" + strings.ReplaceAll(relation{from: Table(n.SnapshotID)}.selecting(values), "\n", " ") + ")"}
+	return oneLine(relation{from: Table(n.SnapshotID)}.selecting(values))
 }
 
 // project makes one SELECT of as many projections as don't build on one another.
@@ -82,8 +92,8 @@ func (g *generator) project(n *ir.Project, need columns) relation {
 }
 
 func (g *generator) join(n *ir.Join, need columns) relation {
-	fromRight := func(c *ir.Column) bool { return yields(n.Right, c) }
-	if (n.Kind == ir.Optional || n.Kind == ir.Certain) && !slices.ContainsFunc(slices.Collect(maps.Keys(need)), fromRight) {
+	fromRight := func(c *ir.Column) bool { return ir.Yields(n.Right, c) }
+	if slices.Contains([]ir.JoinKind{ir.Optional, ir.Certain, ir.Latest}, n.Kind) && !slices.ContainsFunc(slices.Collect(maps.Keys(need)), fromRight) {
 		return g.relation(n.Left, need)
 	}
 	on, rightNeed := g.expr(n.On, need), columns{}
@@ -96,26 +106,27 @@ func (g *generator) join(n *ir.Join, need columns) relation {
 	leftNames, rightNames := g.names(need), g.names(rightNeed)
 	left, right := g.relation(n.Left, need), g.relation(n.Right, rightNeed)
 	switch n.Right.(type) {
-	case *ir.Scan, *ir.Aggregate: // already one closed item
+	case *ir.Scan, *ir.Aggregate, *ir.Use, *ir.Limit: // already one closed item
 	default:
 		right = subquery(right.selecting(rightNames))
 	}
-	kind := "\nLEFT JOIN "
-	switch n.Kind {
-	case ir.Optional:
-	case ir.Certain:
-		kind = "\nJOIN "
-	case ir.Semi:
-		kind = "\nSEMI JOIN "
-	case ir.Full:
-		kind, left = "\nFULL JOIN ", subquery(left.selecting(leftNames))
+	if n.Kind == ir.Full {
+		left = subquery(left.selecting(leftNames))
 	}
-	left.from += kind + right.from + " ON " + on
+	left.from += "\n" + joinWords[n.Kind] + " " + right.from + " ON " + on
 	return left
+}
+
+var joinWords = map[ir.JoinKind]string{
+	ir.Optional: "LEFT JOIN", ir.EachOrNone: "LEFT JOIN", ir.Certain: "JOIN", ir.Each: "JOIN",
+	ir.Semi: "SEMI JOIN", ir.Anti: "ANTI JOIN", ir.Full: "FULL JOIN", ir.Latest: "ASOF LEFT JOIN",
 }
 
 func (g *generator) aggregate(n *ir.Aggregate, need columns) relation {
 	measures := slices.DeleteFunc(slices.Clone(n.Measures), func(d ir.Definition) bool { return !need[d.Column] })
+	if n.Rollup != nil {
+		return g.subtotals(n, measures)
+	}
 	inner := columns{}
 	values := g.definitions(slices.Concat(n.Groups, measures), inner)
 	if len(values) == 0 {
@@ -130,24 +141,4 @@ func (g *generator) aggregate(n *ir.Aggregate, need columns) relation {
 		sql += "\nGROUP BY " + strings.Join(positions, ", ")
 	}
 	return subquery(sql)
-}
-
-// yields reports whether a node has a column.
-func yields(node ir.Node, c *ir.Column) bool {
-	defines := func(d ir.Definition) bool { return d.Column == c }
-	switch n := node.(type) {
-	case *ir.Scan:
-		_, stored := n.Stored[c]
-		return stored || c == n.RowID
-	case *ir.Filter:
-		return yields(n.Input, c)
-	case *ir.Project:
-		return slices.ContainsFunc(n.Adds, defines) || yields(n.Input, c)
-	case *ir.Join:
-		return yields(n.Left, c) || yields(n.Right, c)
-	case *ir.Aggregate:
-		return slices.ContainsFunc(n.Groups, defines) || slices.ContainsFunc(n.Measures, defines)
-	default:
-		return false
-	}
 }

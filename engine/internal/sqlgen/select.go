@@ -22,9 +22,10 @@ type Statement struct {
 // Select generates a statement that reads only the columns, and makes only the
 // joins, that its values need.
 func Select(s ir.Select) (Statement, error) {
-	g := &generator{numbers: map[*ir.Column]int{}, positions: map[string]int{}, repeatable: s.Repeatable}
+	g := &generator{numbers: map[*ir.Column]int{}, positions: map[string]int{}, results: map[int]*sharedResult{}, repeatable: s.Repeatable}
 	g.size = size{limited: s.Limited, inlined: map[*ir.Column]int{}}
 	sql := g.statement(s)
+	sql = g.with() + sql
 	if g.exceeded() {
 		return Statement{}, tooComplex()
 	}
@@ -96,6 +97,9 @@ type generator struct {
 	params     []string
 	positions  map[string]int
 	repeatable bool
+	// results are those that have been read, by their numbers, and shared those of them that are yet to be defined.
+	results map[int]*sharedResult
+	shared  []*ir.Shared
 	size
 }
 
@@ -117,6 +121,10 @@ func (r relation) selecting(values []string) string {
 		sql += "\nWHERE " + strings.Join(r.where, " AND ")
 	}
 	return sql
+}
+
+func oneLine(sql string) relation {
+	return relation{from: "(" + strings.ReplaceAll(sql, "\n", " ") + ")"}
 }
 
 func subquery(sql string) relation {

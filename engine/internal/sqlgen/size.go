@@ -71,3 +71,13 @@ func (s *size) inlinedParts(e ir.Expr) int {
 	}
 	return parts
 }
+
+// endsInBarrier is needsBarrier for the columns of a result. Those who read it were
+// written first and took its columns to be plain, so only small ones of an early result may be inlined.
+func (s *size) endsInBarrier(result *ir.Shared, columns []ir.Expr) bool {
+	const earlyResults, small = 2, 10
+	return slices.ContainsFunc(columns, func(e ir.Expr) bool {
+		parts := s.inlinedParts(e)
+		return parts > small || parts > 1 && result.Number > earlyResults
+	})
+}
