@@ -3,7 +3,12 @@ package engine
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
+
+	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/engine/internal/pager"
+	"github.com/candor/candor/engine/result"
 )
 
 const stagesConfig = `
@@ -44,5 +49,45 @@ func TestStages(t *testing.T) {
 	f := shop(t)
 	for _, name := range []string{"results.txt", "joins.txt", "expansions.txt", "shapes.txt"} {
 		f.runGolden(name)
+	}
+}
+
+func TestAnExplosionIsStoppedAndNamed(t *testing.T) {
+	f := newFixture(t).parquet("t", "SELECT i AS id, i % 2 AS half, md5(i::VARCHAR) AS tag FROM range(300000) AS r(i)").
+		config("limits: {queryTimeout: 500ms, memory: 64MB}")
+	const pairs = `"entity":"t","joins":[{"as":"twin","to":"t","keys":{"half":"half"}}],`
+	for _, request := range []string{
+		`{` + pairs + `"expand":[{"over":"twin"}],"groupBy":["tag","twin.tag"]}`,
+		`{` + pairs + `"expand":[{"over":"twin","repeat":true}]}`,
+		`{"entity":"t","joins":[{"as":"twin","to":"t","on":"twin.tag || tag like '%abc%'"}],"groupBy":["twin.half"]}`,
+	} {
+		failure := f.try("aggregate", request).Error
+		if failure == nil || failure.Code != catalog.Timeout && failure.Code != catalog.LimitExceeded || !strings.Contains(failure.Message, `"twin"`) {
+			t.Errorf("%s: got %v", request, failure)
+		}
+	}
+	f.config("").ask("aggregate", `{"entity":"t"}`)
+}
+
+func TestTwoSnapshotsSideBySide(t *testing.T) {
+	f := shop(t)
+	old := must(f.Snapshots(t.Context(), "stock"))(t).Snapshots[1].SnapshotID
+	r := f.ask("query", `{"with":[{"as":"old","entity":"stock","asOf":"`+old+`"}],"entity":"stock",
+		"joins":[{"to":"old","keys":{"sku":"sku"}}],"fields":["n","old.n"],"filter":"sku in ('b', 'c')"}`)
+	if r.items() != `{"n":5,"old.n":2}`+"\n"+`{"n":4,"old.n":3}` || len(r.Notices) != 1 || r.Notices[0].Code != result.NewerSnapshot || r.Notices[0].In != "old" {
+		t.Errorf("got %s", r.text)
+	}
+}
+
+func TestTodayIsFixedForAllPages(t *testing.T) {
+	f := newFixture(t).csv("t", "n\n1\n2\n")
+	request := `{"entity":"t","compute":[{"as":"d","formula":"today()"}],"pageSize":1}`
+	token := must(pager.ParseToken(*f.ask("query", request).NextPageToken))(t)
+	if token.Minute == 0 {
+		t.Fatal("the token does not hold the time")
+	}
+	token.Minute = uint32(loadedAt.Unix() / 60) // as if the first page had been served then
+	if r := f.ask("query", with(request, "pageToken", token.String())); r.items() != `{"n":2,"d":"2025-06-15"}` || !strings.Contains(string(r.text), `"today":"2025-06-15"`) {
+		t.Errorf("got %s", r.text)
 	}
 }

@@ -62,6 +62,20 @@ func (b *binder) share(s *selection, allFields bool) *named {
 	return r
 }
 
+// uniqueKeys lists sets of the result's fields that are certain to tell its rows apart.
+func (r *named) uniqueKeys() [][]*ir.Value {
+	switch g := r.Groups; {
+	case r.Limit == 1:
+		return [][]*ir.Value{{}}
+	case g != nil && g.Level == nil:
+		return [][]*ir.Value{g.Keys}
+	case g != nil || r.Multiplied:
+		return nil
+	}
+	lost := func(v *ir.Value) bool { return !slices.Contains(r.fields, v) }
+	return slices.DeleteFunc(slices.Clone(r.From.uniqueKeys()), func(key []*ir.Value) bool { return slices.ContainsFunc(key, lost) })
+}
+
 // keptWays lists the catalog's relationships, of the rows or of any that their paths reach, whose keys are all kept.
 func (s *selection) keptWays(standsFor map[*ir.Key]*ir.Value) []*relationship {
 	var kept []*relationship
@@ -112,6 +126,13 @@ func (b *binder) use(result *named, prefix string) *Relation {
 	r.RowID, _ = column("row", result.rowID).(*ir.Column)
 	for _, old := range result.fields {
 		r.Fields = append(r.Fields, value(old))
+	}
+	for _, key := range result.uniqueKeys() {
+		mapped := []*ir.Value{}
+		for _, old := range key {
+			mapped = append(mapped, value(old))
+		}
+		r.unique = append(r.unique, mapped)
 	}
 	r.relationships = sync.OnceValue(func() []*relationship {
 		var ways []*relationship

@@ -31,6 +31,8 @@ type Relation struct {
 	// Level, if the rows include subtotals, counts the keys that each rolls up.
 	Level *ir.Value
 
+	// unique lists, for a result, sets of fields of which no two rows share all the values, nulls aside.
+	unique [][]*ir.Value
 	// relationships lists the ways to other rows.
 	relationships func() []*relationship
 }
@@ -49,6 +51,17 @@ func (r *Relation) Field(name string) (*ir.Value, *catalog.Error) {
 		return nil, err
 	}
 	return r.Fields[f.Index], nil
+}
+
+// uniqueKeys lists sets of fields of which no two rows share all the values, nulls aside.
+func (r *Relation) uniqueKeys() [][]*ir.Value {
+	keys := slices.Clip(r.unique)
+	for _, v := range r.Fields {
+		if v.Profile != nil && v.Profile.Unique {
+			keys = append(keys, []*ir.Value{v})
+		}
+	}
+	return keys
 }
 
 // has reports whether a name means a field, though it be withheld.

@@ -141,7 +141,8 @@ func (s *scope) factsOf(from *step, p *partners) catalog.LinkFacts {
 	return facts
 }
 
-// keysAreUnique reports whether it is known, without looking, that no two partners share their keys.
+// keysAreUnique reports whether it is certain, without looking, that no two partners
+// share their keys. Lineage is not asked: it takes declarations at their word.
 func (p *partners) keysAreUnique() bool {
 	var intact []*ir.Value
 	for i, key := range p.keys {
@@ -149,8 +150,11 @@ func (p *partners) keysAreUnique() bool {
 			intact = append(intact, key)
 		}
 	}
-	return slices.ContainsFunc(intact, func(key *ir.Value) bool { return key.Profile != nil && key.Profile.Unique }) ||
-		ir.Determine(ir.Identities(intact), p.Key)
+	given := func(v *ir.Value) bool { return slices.Contains(ir.Exprs(intact), v.Expr) }
+	covered := func(key []*ir.Value) bool {
+		return !slices.ContainsFunc(key, func(v *ir.Value) bool { return !given(v) })
+	}
+	return slices.ContainsFunc(p.root.uniqueKeys(), covered)
 }
 
 // pairs joins the scope's rows to some of their partners, and groups the pairs by the scope's row.

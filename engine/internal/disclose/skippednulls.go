@@ -23,7 +23,7 @@ func skippedNulls(s subject) []step {
 		fact := "%[1]s passed over nulls in %[2]d of its values"
 		if g := s.Groups; g != nil {
 			rows, fact = s.keptGroups(), "%[1]s passed over %[2]d of its rows, in which a value is null"
-			skipped = ir.Convert(ir.SumOf(v.Skipped, ir.AllOf(g.Having.Expr(), g.IsPlain())), ir.Integer)
+			skipped = ir.SumOfCounts(v.Skipped, ir.AllOf(g.Having.Expr(), g.IsPlain()))
 		}
 		steps = append(steps, count{rows: rows, totals: []ir.Expr{skipped}, then: func(counts []int64) []step {
 			if counts[0] == 0 {

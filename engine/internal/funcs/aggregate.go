@@ -36,7 +36,7 @@ func (o Over) Count(where ir.Expr) ir.Expr { return o.count(ir.CountOf(where)) }
 
 // Total returns the sum of some counts.
 func (o Over) Total(counts ir.Expr) ir.Expr {
-	return o.count(ir.Convert(ir.SumOf(counts, nil), ir.Integer))
+	return o.count(ir.SumOfCounts(counts, nil))
 }
 
 func (o Over) count(e ir.Expr) ir.Expr {

@@ -126,3 +126,8 @@ func SumOf(x, where Expr) Expr {
 		return sum
 	}
 }
+
+// SumOfCounts is [SumOf] for counts of rows, whose sum is one too.
+func SumOfCounts(counts, where Expr) Expr {
+	return Bounded(Apply(Cast, Integer, Aggregated(Sum, WideInteger, where, counts)), RowDigits)
+}

@@ -106,7 +106,7 @@ func (c *Comparison) byRow() {
 	gain := rows.Column("gain", ir.Apply(ir.Subtract, ir.Integer, has, had))
 	change := rows.Column("change", ir.Choose(ir.Test(ir.Greater, gain, ir.Int(0)), added, ir.Test(ir.Less, gain, ir.Int(0)), removed, unchanged))
 	size, kept := ir.Apply(ir.Abs, ir.Integer, gain), ir.Choose(ir.Test(ir.Less, has, had), has, had)
-	sum := func(e, where ir.Expr) ir.Expr { return ir.Convert(ir.SumOf(e, where), ir.Integer) }
+	sum := ir.SumOfCounts
 	c.Counts = ir.Summary(rows.Node, sum(size, ir.Test(ir.Equal, change, added)), ir.CountOf(ir.Never), sum(size, ir.Test(ir.Equal, change, removed)), sum(kept, nil))
 	rows.Node = c.wanted(rows.Node, change)
 	order = append(order, ir.SortKey{Expr: rows.Column("copy", ir.Apply(ir.Series, ir.Integer, ir.Int(1), size))})

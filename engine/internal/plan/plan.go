@@ -94,7 +94,7 @@ func (p *Plan) layOutGroups(counts []ir.Expr) {
 	case len(g.Keys) == 0:
 		p.matched = p.size
 	default:
-		p.matched = overAll("matched", ir.Convert(ir.SumOf(g.Size, g.IsPlain()), ir.Integer))
+		p.matched = overAll("matched", ir.SumOfCounts(g.Size, g.IsPlain()))
 	}
 	for _, count := range counts {
 		p.groupCounts = append(p.groupCounts, overAll("counted", count))
