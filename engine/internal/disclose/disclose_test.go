@@ -2,10 +2,13 @@ package disclose_test
 
 import (
 	"fmt"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/engine/internal/bind"
 	"github.com/candor/candor/engine/internal/disclose"
 	"github.com/candor/candor/engine/internal/ir"
 	"github.com/candor/candor/engine/internal/plantest"
@@ -16,15 +19,18 @@ import (
 // each => the answer to the next check: values parted by spaces, and rows by |.
 // The first check of a filter is its tally: the rows that match, and then each count.
 // "=> total 0" comes before them all, and is what the result's own statement found.
+// "query in a" discloses the named result a, in place of the request itself.
 func TestRules(t *testing.T) {
 	plantest.Golden(t, func(t *testing.T, command, arguments string) string {
 		parts := strings.Split(arguments, " =>")
-		r, err := plantest.Bind(t, command, parts[0])
+		stage, request, _ := strings.Cut(strings.TrimPrefix(parts[0], "in "), "{")
+		r, err := plantest.Bind(t, command, "{"+request)
 		if err != nil {
 			t.Errorf("%s: %v", parts[0], err)
 			return "refused"
 		}
-		d := disclose.Of(r.Query)
+		queries := append(r.Stages, r.Query)
+		d := disclose.Of(queries[slices.IndexFunc(queries, func(q *bind.Query) bool { return q.Name == strings.TrimSpace(stage) })])
 		lines, err := runChecks(d, parts[1:])
 		if err != nil {
 			t.Errorf("%s: %v", arguments, err)
@@ -33,6 +39,9 @@ func TestRules(t *testing.T) {
 		return strings.Join(append(lines, said(d)...), "\n")
 	})
 }
+
+// longLine matches a line that nobody would read to its end, such as the conversion of text to a number.
+var longLine = regexp.MustCompile(`(.{400}).+`)
 
 // runChecks gives each check its answer, and spells the checks.
 func runChecks(d *disclose.Disclosure, answers []string) (lines []string, err error) {
@@ -43,7 +52,7 @@ func runChecks(d *disclose.Disclosure, answers []string) (lines []string, err er
 	}
 	var p ir.Printer
 	for check := range d.Checks(seen) {
-		lines = append(lines, "check "+strings.ReplaceAll(p.Select(check.Statement), "\n", "\n  "))
+		lines = append(lines, "check "+strings.ReplaceAll(longLine.ReplaceAllString(p.Select(check.Statement), "$1…"), "\n", "\n  "))
 		if len(answers) == 0 {
 			return lines, fmt.Errorf("no answer for %s", lines[len(lines)-1])
 		}
