@@ -76,6 +76,15 @@ var (
 	marked     = regexp.MustCompile("`(\\w+)`")
 )
 
+// rarer holds, for a tool, requests whose responses have the fields that its example's lacks.
+var rarer = map[string][]string{
+	"query_entity": {`{"entity":"customers","expand":[{"over":"orders"}]}`},
+	"aggregate_entity": {
+		`{"entity":"orders","groupBy":[{"formula":"startOf(orderedAt, 'week')"}],"subtotals":true,"pageSize":500}`,
+		`{"entity":"orders","groupBy":[{"formula":"status","top":{"n":1}}]}`,
+	},
+}
+
 func TestDescriptionsNameOnlyRealFields(t *testing.T) {
 	c := newClient(t, catalog.OwnerRole).withDemo()
 	for _, tool := range registry() {
@@ -89,9 +98,12 @@ func TestDescriptionsNameOnlyRealFields(t *testing.T) {
 			c.expect(tool.name, tool.staged, `"stages":[{`, `"notices":[]`)
 		}
 		seen := c.call(tool.name, tool.example)
+		for _, request := range rarer[tool.name] {
+			seen += c.call(tool.name, request)
+		}
 		for _, field := range marked.FindAllStringSubmatch(tool.description(), -1) {
 			if !strings.Contains(seen, `"`+field[1]+`":`) {
-				t.Errorf("the example of %s has no field %s", tool.name, field[1])
+				t.Errorf("no response of %s has the field %s", tool.name, field[1])
 			}
 		}
 	}

@@ -15,13 +15,13 @@ const (
 	// These teach the grammar. The functions are left to describe_entity, which lists them from their table.
 	rowFormulas = "A formula is like an SQL expression: field, customer.region (a toOne path), [Odd Name], 'text', + - * / ||, = != < <= > >=, " +
 		"in (…), between, like, is null, and, or, not, if(c, a, else), case, and describe_entity's functions. " +
-		"= and like match case; contains(t, 'x') ignores it. A comparison with null is false, so != and not keep nulls. '2025-03' or a date means that whole period. " +
+		"= and like match case; contains(t, 'x') ignores it. A null fails =, < and >, and so passes != and not. || is null if a part is; concat skips nulls. 7 / 2 is 3.5. '2025-03' or a date means that whole period. " +
 		"Clauses go inside a call, in the order where, per, by: total / sum(total per region), previous(total per customerId by orderedAt), rank(by total desc). " +
 		"In compute and filter these cover all rows, before the filter."
 	groupFormulas = "Formulas are as in query_entity; describe_entity lists the functions. Clauses go inside a call, in the order where, per, by. " +
 		"A measure covers its group's rows: sum(price * qty) / countDistinct(orderId), count(where late), first(status by changedAt desc). " +
 		"derive and having see the groups as rows, by their names: revenue / sum(revenue per region), runningSum(revenue), rank(per region by revenue desc). " +
-		"Without by, a window runs along the one key outside per. percentChange 25 is +25%; shareOfTotal is 0 to 1."
+		"Without by, a window runs along the one key outside per. rank(x) puts the largest first. percentChange 25 is +25%; shareOfTotal is 0 to 1."
 )
 
 func registry() []tool {
@@ -46,7 +46,7 @@ func registry() []tool {
 		summary: "Which records match? To count, sum or average, use aggregate_entity instead.",
 		returns: envelopeReturns + "and one page of `items`.",
 		caveats: "Never count or add up `items`: they are one page of `total`. If that is 0, `notices` say why. " + pagingCaveat +
-			"Steps run in this order: with, joins, unpivot, expand, rollups, compute, filter, topPer, orderBy. " + rowFormulas +
+			"Steps run in this order: with, joins, unpivot, expand, rollups, compute, filter, topPer, orderBy. `droppedRows` counts those that expand found nothing for, before the filter. " + rowFormulas +
 			" For distinct values, group by them with aggregate_entity.",
 		example: `{"entity":"orders","fields":["orderId","total","customer.region","units"],"rollups":[{"as":"units","relationship":"lines","formula":"sum(quantity)"}],` +
 			`"filter":{"formula":"status = 'Open' and total > 100"},"orderBy":[{"field":"total","direction":"desc"}]}`,
@@ -58,7 +58,8 @@ func registry() []tool {
 		summary: "How many, how much, by what? Exact counts, sums, averages, shares and trends over all the matching records.",
 		returns: envelopeReturns + "and one page of `items`, one for each group, with its count of `_rows`.",
 		caveats: "`total` counts groups, and `matchedRows` records. Before you report a 0, read `notices`: a value may be misspelt. " +
-			"Report any `_skippedNulls`. Null is not 0: see `_nullBecause`. A bucket with `_dataThrough` is unfinished: don't compare it with whole ones. " + pagingCaveat +
+			"Report any `_skippedNulls`. Null is not 0: see `_nullBecause`. A bucket with `_dataFrom` or `_dataThrough` is incomplete: don't compare it with whole ones. " +
+			"An item with `_subtotal` or `_other` sums up several groups. " + pagingCaveat +
 			"Steps run in this order: those of query_entity, groupBy and measures, derive, pivot, having, orderBy. " + groupFormulas,
 		example: `{"entity":"orders","filter":{"formula":"orderedAt >= '2025-01-01'"},"groupBy":[{"as":"month","formula":"startOf(orderedAt, 'month')"}],` +
 			`"measures":[{"as":"stars","formula":"avg(rating)"}],"derive":[{"as":"gain","formula":"change(stars)"}]}`,

@@ -55,11 +55,16 @@ func TestChinookQuestions(t *testing.T) {
 	s.answers("chinook")
 }
 
-// answers asks the questions of a folder of the corpus, under its configuration.
-func (s shell) answers(folder string) {
+// configure gives the store the configuration that a folder of the corpus holds.
+func (s shell) configure(folder string) {
 	config, err := os.ReadFile(corpus(s.t, folder+"/candor.yaml")[0])
 	check(s.t, err)
 	s.config(string(config))
+}
+
+// answers asks the questions of a folder of the corpus, under its configuration.
+func (s shell) answers(folder string) {
+	s.configure(folder)
 	server, asked := s.serve(), 0
 	for _, q := range readJSON[[]struct {
 		Question, Tool string
