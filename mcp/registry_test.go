@@ -80,7 +80,7 @@ var (
 var rarer = map[string][]string{
 	"query_entity": {`{"entity":"customers","expand":[{"over":"orders"}]}`},
 	"aggregate_entity": {
-		`{"entity":"orders","groupBy":[{"formula":"startOf(orderedAt, 'week')"}],"subtotals":true,"pageSize":500}`,
+		`{"entity":"orders","groupBy":[{"formula":"startOf(orderedAt, 'year')"}],"subtotals":true}`,
 		`{"entity":"orders","groupBy":[{"formula":"status","top":{"n":1}}]}`,
 	},
 }
