@@ -31,7 +31,7 @@ func arithmetic() []Func {
 		Name: "divide", Params: pair, Returns: catalog.Float,
 		Doc: "x / y, true division; by zero, null", Example: "qty / 2", Gives: "1 0.5 2 null",
 		Meaning: ir.Scales, Fails: result.DivisionByZero,
-		Build: func(c *Call) ir.Expr { return quotient(c.Args[0], c.Args[1]) },
+		Build: func(c *Call) ir.Expr { return unsignedZero(quotient(c.Args[0], c.Args[1])) },
 	}, {
 		Name: "mod", Params: pair,
 		Doc: "x % y, with the sign of x; by zero, null; else NaN if x is infinite", Example: "price % 2", Gives: "1 0 1 0",
@@ -96,7 +96,11 @@ func remainder(c *Call) ir.Expr {
 func combine(fn ir.Fn, x, y ir.Expr) ir.Expr {
 	a, b := x.Type(), y.Type()
 	if a == ir.Float || b == ir.Float {
-		return ir.Apply(fn, ir.Float, ir.Convert(x, ir.Float), ir.Convert(y, ir.Float))
+		value := onFloats(fn, ir.Convert(x, ir.Float), ir.Convert(y, ir.Float))
+		if fn == ir.Multiply {
+			return unsignedZero(value)
+		}
+		return value
 	}
 	digits, scale := max(ir.Digits(x), ir.Digits(y))+1, max(a.Scale, b.Scale)
 	if fn == ir.Multiply {

@@ -90,7 +90,7 @@ func fromZero(fn, comparison ir.Fn) func(*Call) ir.Expr {
 func staysFinite(fn ir.Fn) func(*Call) ir.Expr {
 	return func(c *Call) ir.Expr {
 		value := onFloats(fn, c.floats()...)
-		return ir.Choose(ir.AnyOf(ir.Test(ir.Finite, value), ir.Unless(c.allFinite())), value)
+		return ir.Choose(ir.AnyOf(ir.Test(ir.Finite, value), ir.Unless(c.allFinite())), unsignedZero(value))
 	}
 }
 

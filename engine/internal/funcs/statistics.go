@@ -83,13 +83,13 @@ func weightedAverage(c *Call) ir.Expr {
 	if digits > catalog.MaxDigits {
 		args = c.floats()
 	}
-	return quotient(ir.SumOf(combine(ir.Multiply, args[0], args[1]), c.counted), ir.SumOf(args[1], c.counted))
+	return unsignedZero(quotient(ir.SumOf(combine(ir.Multiply, args[0], args[1]), c.counted), ir.SumOf(args[1], c.counted)))
 }
 
 // mode gives DuckDB the values in order, as it settles a tie by which came first.
 func mode(c *Call) ir.Expr {
 	x := c.Args[0]
 	commonest := c.reduce("mode", x.Type(), x)
-	commonest.InOrder = ir.Ascending(x)
+	commonest.InOrder = ir.Ascending(x, x) // with one key, DuckDB would take a constant x for a fraction
 	return c.likeArgument(commonest)
 }

@@ -1,7 +1,6 @@
 package funcs
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/candor/candor/catalog"
@@ -28,7 +27,7 @@ func (c *Call) Window(over Over) (*ir.Value, *Refusal) {
 	if v.Nullable {
 		v.Why = c.why
 	}
-	v.Skipped = cmp.Or(c.skipped, MostSkipped(inputs))
+	v.Skipped = MostSkipped(slices.Concat([]*ir.Value{{Skipped: c.skipped}}, inputs, over.Clauses))
 	return v, nil
 }
 

@@ -80,7 +80,7 @@ func percentChange(c *Call) ir.Expr {
 	earlier, exists := c.neighbour(-c.whole(1))
 	c.why = c.whyNoNeighbour(exists, ir.Choose(ir.Present(x, earlier), ir.Word(result.DivisionByZero), ir.Word(result.NullInput)))
 	change := ir.Convert(combine(ir.Subtract, x, earlier), ir.Float)
-	return quotient(ir.Apply(ir.Multiply, ir.Float, change, ir.Int(100)), absolute(earlier))
+	return unsignedZero(quotient(ir.Apply(ir.Multiply, ir.Float, change, ir.Int(100)), absolute(earlier)))
 }
 
 // soFar returns a running aggregate. A null of a group has its own reason, but one of a row is counted here.
@@ -111,7 +111,7 @@ func shareOfTotal(c *Call) ir.Expr {
 			"shareOfTotal needs a count or a sum, and %s is neither, so its groups don't add up to a whole.", catalog.Quote(c.Values[0].Name)))
 	}
 	c.why = c.unlessLeftOut(ir.Choose(ir.Present(x), ir.Word(result.DivisionByZero), ir.Word(result.NullInput)))
-	share := quotient(x, c.over.Column("sum", ir.Over(ir.SumOf(x, c.counted), c.over.Per...)))
+	share := unsignedZero(quotient(x, c.over.Column("sum", ir.Over(ir.SumOf(x, c.counted), c.over.Per...))))
 	c.addsFloats = x.Type() == ir.Float && !c.over.OfGroups
 	if c.counted == ir.Always {
 		return share
