@@ -32,6 +32,7 @@ var (
 var checkedNotices = []catalog.NoticeCode{
 	result.EmptyEntity, result.NoMatch, result.ValueNotFound, result.OutsideData, result.PartialPeriod,
 	result.NullsNotCompared, result.UnmatchedRows, result.ComparedAsText, result.RepeatedValues, result.NotAdditive,
+	result.NotConverted,
 }
 
 func TestTheEngineAgreesWithANaiveEvaluator(t *testing.T) {
@@ -45,6 +46,7 @@ func TestTheEngineAgreesWithANaiveEvaluator(t *testing.T) {
 			tables := f.loadRandom(g)
 			compared := 0
 			for i := range casesPerStore {
+				g.formulas = oneOf(g, 0, 30, 70)
 				want, checkable := g.question(newNaive(tables), i%3 == 0)
 				if checkable && f.agrees(want) {
 					compared++
@@ -80,7 +82,7 @@ func TestRepeatedSelfJoinsAreAnsweredRightly(t *testing.T) {
 	for _, request := range repeatedSelfJoins {
 		n, req := newNaive(tables), must(query.Decode[query.Rows]([]byte(request)))(t)
 		items := n.rows(req)
-		f.agrees(worked{tool: "query", request: req, items: items, disclosure: n.disclose(items)})
+		f.agrees(n.answer("query", req, items))
 	}
 }
 
@@ -125,29 +127,36 @@ func (d disclosure) isDue(code catalog.NoticeCode) bool {
 
 // worked is a request, and the naive evaluator's answer to it.
 type worked struct {
-	tool     string
-	request  any
-	items    []*record
-	tooLarge bool
+	tool    string
+	request any
+	items   []*record
+	// tooLarge and sameForAll allow a refusal, and unsure any answer.
+	tooLarge, sameForAll, unsure bool
 	disclosure
+}
+
+func (n *naive) answer(tool string, request any, items []*record) worked {
+	d := n.disclose(items)
+	return worked{tool: tool, request: request, items: items, disclosure: d, tooLarge: n.tooLarge, sameForAll: n.havingSumsUp(), unsure: n.unsure}
 }
 
 // question reports false if the answer is too large to check.
 func (g *generator) question(n *naive, forRows bool) (worked, bool) {
-	var w worked
 	if forRows {
 		req := g.rows()
-		w = worked{tool: "query", request: req, items: n.rows(req)}
-	} else {
-		req := g.groups()
-		items, checkable := n.groups(req)
-		if !checkable {
-			return w, false
-		}
-		w = worked{tool: "aggregate", request: req, items: items}
+		return n.answer("query", req, n.rows(req)), true
 	}
-	w.disclosure, w.tooLarge = n.disclose(w.items), n.tooLarge
-	return w, true
+	req := g.groups()
+	items, checkable := n.groups(req)
+	if !checkable {
+		return worked{}, false
+	}
+	return n.answer("aggregate", req, items), true
+}
+
+func (w worked) allows(failure *catalog.Error) bool {
+	return w.tooLarge && failure.Code == catalog.LimitExceeded ||
+		w.sameForAll && failure.Code == catalog.InvalidRequest && strings.Contains(failure.Error(), "covers all the groups")
 }
 
 // agrees fails the test on any difference, and reports whether there was an answer to compare.
@@ -155,9 +164,12 @@ func (f *fixture) agrees(want worked) bool {
 	request := string(must(result.Encode(want.request))(f.t))
 	first := f.try(want.tool, request)
 	if failure := first.Error; failure != nil {
-		if !want.tooLarge || failure.Code != catalog.LimitExceeded {
+		if !want.allows(failure) {
 			f.t.Errorf("%s: %v", request, failure)
 		}
+		return false
+	}
+	if want.unsure {
 		return false
 	}
 	all := pages(f.t, func(token string) reply {
@@ -199,6 +211,7 @@ type envelope struct {
 	ResultsFinal bool
 	Population   result.Population
 	Coverage     []result.Coverage
+	Types        map[string]catalog.Kind
 }
 
 func (e envelope) noticeFacts() (facts []string) {
@@ -210,10 +223,10 @@ func (e envelope) noticeFacts() (facts []string) {
 	return facts
 }
 
-// storedCoverage leaves out the names that a random request defines.
+// storedCoverage leaves out the names that a random request defines, and the parts of its formulas.
 func (e envelope) storedCoverage() (facts []string) {
 	for _, c := range e.Coverage {
-		if !isDefinedName(c.Field) {
+		if !isDefinedName(c.Field) && !strings.ContainsAny(c.Field, "( ") {
 			facts = append(facts, coverageFact(c))
 		}
 	}
@@ -232,6 +245,14 @@ func (d disclosure) check(page reply) error {
 	}
 	needless := append(d.coverage.needless(coverage), d.notices.needless(notices)...)
 	final := !d.isDue(result.OutsideData) && !d.isDue(result.PartialPeriod)
+	if d.notices.open != nil {
+		final = !page.noticed(result.OutsideData) && !page.noticed(result.PartialPeriod) && (got.NoticesCount == 0 || got.ResultsFinal)
+	}
+	for name, kind := range got.Types {
+		if want, defined := d.types[name]; defined && kind != want {
+			return fmt.Errorf("%s is of type %s, want %s", name, kind, want)
+		}
+	}
 	switch {
 	case got.Population != d.population:
 		return fmt.Errorf("the population is %+v, want %+v", got.Population, d.population)
@@ -253,6 +274,9 @@ func (want *record) check(item []byte) error {
 		return err
 	}
 	for name, c := range want.cells {
+		if strings.HasPrefix(name, partPrefix) {
+			continue
+		}
 		if !same(string(got[name]), c.value) || notes.Why[name] != c.why || notes.Skipped[name] != c.skipped {
 			return fmt.Errorf("want %s = %v (%s), skipping %d", name, c.value, c.why, c.skipped)
 		}
@@ -261,10 +285,7 @@ func (want *record) check(item []byte) error {
 }
 
 func same(got string, want any) bool {
-	text := got
-	if strings.HasPrefix(got, `"`) {
-		_ = json.Unmarshal([]byte(got), &text) // it came out of valid JSON
-	}
+	text := unquoted(got)
 	switch want := want.(type) {
 	case nil:
 		return got == "null"
@@ -272,7 +293,7 @@ func same(got string, want any) bool {
 		n, ok := new(big.Rat).SetString(text)
 		return ok && n.Cmp(want) == 0
 	case float64:
-		return got != "null" && nearly(asFloat(parse(catalog.Float, text)), want)
+		return got != "null" && got != "-0" && nearly(asFloat(parse(catalog.Float, text)), want)
 	case moment:
 		return equal(parse(want.kind, text), want)
 	}

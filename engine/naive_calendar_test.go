@@ -19,7 +19,7 @@ func (n *naive) day(m moment) time.Time { return n.clock(m).Truncate(24 * time.H
 
 func daysSinceMonday(day time.Time) int { return (int(day.Weekday()) + 6) % 7 }
 
-func withinADay(grain string) bool { return grain == "hour" || grain == "minute" }
+func withinADay(grain string) bool { return grain == "hour" || grain == "minute" || grain == "second" }
 
 func (n *naive) startOf(m moment, grain string) moment {
 	clock, day := n.clock(m), n.day(m)

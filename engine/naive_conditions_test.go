@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"math/big"
 	"slices"
 	"strings"
@@ -18,8 +19,6 @@ func satisfied(test formula.Node, verdict func(condition formula.Node) bool) boo
 	switch test := test.(type) {
 	case nil:
 		return true
-	case *formula.Not:
-		return !satisfied(test.Term, verdict)
 	case *formula.Logic:
 		held := those(test.Terms, func(term formula.Node) bool { return satisfied(term, verdict) })
 		if test.Any {
@@ -32,7 +31,10 @@ func satisfied(test formula.Node, verdict func(condition formula.Node) bool) boo
 
 func (n *naive) holds(at cursor, test formula.Node) bool {
 	return satisfied(test, func(condition formula.Node) bool {
-		if c, ok := condition.(*formula.Comparison); ok {
+		switch c := condition.(type) {
+		case *formula.Not:
+			return !n.holds(at, c.Term)
+		case *formula.Comparison:
 			return n.compare(at, c.Operator, n.eval(at, c.Left).value, c.Right)
 		}
 		return n.eval(at, condition).value == true
@@ -49,40 +51,50 @@ func (n *naive) compare(at cursor, op query.Operator, v any, right []formula.Nod
 	if positive, negated := complements[op]; negated {
 		return !n.compare(at, positive, v, right)
 	}
-	others := n.values(at, right)
-	switch {
-	case op == "isNull":
-		return v == nil
-	case v == nil || slices.Contains(others, nil):
-		return op == "eq" && v == nil && others[0] == nil
-	case isOrdering(op) && (isNaN(v) || slices.ContainsFunc(others, isNaN)):
-		return false
-	}
-	var sides []int
-	for i, node := range right {
-		if text, constant := textOf(node); constant {
-			sides = append(sides, n.against(v, text))
-		} else {
-			sides = append(sides, order(v, others[i]))
-		}
-	}
 	switch op {
-	case "eq", "in":
-		return slices.Contains(sides, 0)
-	case "lt":
-		return sides[0] < 0
-	case "lte":
-		return sides[0] <= 0
-	case "gt":
-		return sides[0] > 0
-	case "gte":
-		return sides[0] >= 0
+	case "isNull":
+		return v == nil
+	case "in":
+		return slices.ContainsFunc(right, func(one formula.Node) bool { return n.compare(at, "eq", v, []formula.Node{one}) })
 	case "between":
-		return sides[0] >= 0 && sides[1] <= 0
-	case "like":
-		return like([]rune(asText(v)), []rune(asText(others[0])))
+		return n.compare(at, "gte", v, right[:1]) && n.compare(at, "lte", v, right[1:])
 	}
-	return searches[op](caseless(asText(v)), caseless(asText(others[0])))
+	other := n.eval(at, right[0]).value
+	switch {
+	case v == nil || other == nil:
+		return op == "eq" && v == nil && other == nil
+	case isOrdering(op) && (isNaN(v) || isNaN(other)):
+		return false
+	case op == "like":
+		return like([]rune(asText(v)), []rune(asText(other)))
+	case searches[op] != nil:
+		return searches[op](caseless(asText(v)), caseless(asText(other)))
+	}
+	var side int
+	if c, constant := right[0].(*formula.Constant); constant {
+		side = n.against(v, c.Text)
+	} else {
+		side = n.side(v, other)
+	}
+	return map[query.Operator]bool{"eq": side == 0, "lt": side < 0, "lte": side <= 0, "gt": side > 0, "gte": side >= 0}[op]
+}
+
+// side compares a date with any time by the day, and a whole number with a float exactly.
+func (n *naive) side(a, b any) int {
+	if asMoment(a).kind == catalog.Date || asMoment(b).kind == catalog.Date {
+		return n.day(asMoment(a)).Compare(n.day(asMoment(b)))
+	}
+	if isExact(a) != isExact(b) && finite(a) && finite(b) && math.Abs(asFloat(a)) > catalog.MaxSafeInteger {
+		return exactly(a).Cmp(exactly(b))
+	}
+	return order(a, b)
+}
+
+func exactly(number any) *big.Rat {
+	if x, exact := number.(*big.Rat); exact {
+		return x
+	}
+	return new(big.Rat).SetFloat64(asFloat(number))
 }
 
 var searches = map[query.Operator]func(text, part string) bool{"contains": strings.Contains, "startsWith": strings.HasPrefix, "endsWith": strings.HasSuffix}

@@ -1,8 +1,10 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/engine/result"
@@ -12,6 +14,8 @@ import (
 type disclosure struct {
 	population        result.Population
 	coverage, notices expectation
+	// types are those of the names that the request defines.
+	types map[string]catalog.Kind
 }
 
 // expectation is the facts that a response must state, and those that it may.
@@ -19,6 +23,8 @@ type expectation struct {
 	// due holds lists of facts, of each of which one must be stated.
 	due     [][]string
 	allowed []string
+	// open are the notices of which nothing is known.
+	open []catalog.NoticeCode
 }
 
 func (e *expectation) require(anyOne ...string) {
@@ -35,7 +41,10 @@ func (e *expectation) unstated(stated []string) [][]string {
 }
 
 func (e *expectation) needless(stated []string) []string {
-	return those(stated, func(fact string) bool { return !slices.Contains(e.allowed, fact) })
+	return those(stated, func(fact string) bool {
+		code, _, _ := strings.Cut(fact, " ")
+		return !slices.Contains(e.allowed, fact) && !slices.Contains(e.open, catalog.NoticeCode(code))
+	})
 }
 
 // factOf spells out what a notice carries, without its advice. It starts with the code.
@@ -67,9 +76,18 @@ func coverageFact(c result.Coverage) string {
 	return c.Field + " from " + c.Min.Text + " to " + c.Max.Text
 }
 
+func (n *naive) types() map[string]catalog.Kind {
+	types := map[string]catalog.Kind{}
+	for name := range cmp.Or(n.having.in, n.filter.in).defined {
+		types[name] = cmp.Or(n.having.in, n.filter.in).kindOfName(name)
+	}
+	return types
+}
+
 // disclose follows [naive.rows] or [naive.groups], and is given the items that it returned.
 func (n *naive) disclose(items []*record) disclosure {
 	d := disclosure{population: result.Population{EntityRows: int64(len(n.filter.rows)), MatchedRows: int64(len(n.matched))}}
+	d.types = n.types()
 	n.coverage(&d.coverage)
 	n.comparedAsText(&d.notices)
 	n.repeatedValues(&d.notices)
@@ -81,7 +99,12 @@ func (n *naive) disclose(items []*record) disclosure {
 	n.noMatch(&d.notices, items)
 	n.valueNotFound(&d.notices)
 	n.nullsNotCompared(&d.notices)
+	n.hazards(&d.notices)
 	n.unmatchedRows(&d.notices)
+	if n.reworksTime() {
+		d.notices.open = append(d.notices.open, result.OutsideData, result.PartialPeriod)
+		return d
+	}
 	n.outsideData(&d.notices)
 	n.partialPeriod(&d.notices, items)
 	return d

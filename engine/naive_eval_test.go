@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -22,7 +23,7 @@ func (n *naive) eval(at cursor, node formula.Node) cell {
 	case *formula.Name:
 		return n.lookUp(at.row, node.Text)
 	case *formula.Constant:
-		return cellOf(constantValue(node))
+		return n.cellOf(constantValue(node))
 	case *formula.Call:
 		return n.call(at, node)
 	}
@@ -53,15 +54,51 @@ func constantValue(c *formula.Constant) any {
 	}
 }
 
-// cellOf holds what a function returned.
-func cellOf(v any) cell {
+// longText is more than a page surely holds of one value.
+const longText = 2000
+
+// cellOf holds what a function returned. Zero has no sign.
+func (n *naive) cellOf(v any) cell {
 	switch v := v.(type) {
 	case nil:
 		return cell{why: "nullInput"}
 	case null:
-		return cell{why: string(v)}
+		return cell{why: cmp.Or(string(v), "nullInput")}
+	case float64:
+		if v == 0 {
+			return cell{value: 0.0}
+		}
+	case string, list:
+		n.unsure = n.unsure || len(fmt.Sprint(v)) > longText
 	}
 	return cell{value: v}
+}
+
+// arguments returns a call's as the kinds that it reads them as, and then the defaults.
+func (n *naive) arguments(at cursor, call *formula.Call) []any {
+	args := n.values(at, call.Args)
+	for i, kind := range n.argumentKinds(at.in, call) {
+		if text, constant := textOf(call.Args[i]); constant {
+			args[i] = parse(kind, text)
+		} else if kind == catalog.Float && args[i] != nil {
+			args[i] = asFloat(args[i])
+		}
+	}
+	params := entryOf(call).Params
+	for _, p := range params[min(len(args), len(params)):] {
+		if p.Default != "" {
+			args = append(args, parse(catalog.Decimal, p.Default))
+		}
+	}
+	return args
+}
+
+// argumentKinds remembers them, as they are the same for every row.
+func (n *naive) argumentKinds(in *frame, call *formula.Call) []catalog.Kind {
+	if _, known := n.kinds[call]; !known {
+		n.kinds[call] = typing(in.kindOfName).argumentKinds(call)
+	}
+	return n.kinds[call]
 }
 
 func (n *naive) call(at cursor, call *formula.Call) cell {
@@ -69,17 +106,29 @@ func (n *naive) call(at cursor, call *formula.Call) cell {
 		return n.aggregate(at, call, twin)
 	}
 	if twin, ok := windowTwins[call.Name]; ok {
-		return cellOf(twin.apply(n, n.windowAt(at, call)))
+		return n.window(at, call, twin)
 	}
 	twin, ok := scalarTwins[call.Name]
 	if !ok {
 		panic(fmt.Sprintf("%s has no twin in the naive evaluator", call.Name))
 	}
-	args := n.values(at, call.Args)
-	if slices.Contains(args, nil) && !twin.takesNull {
-		return cellOf(nil)
+	args := n.arguments(at, call)
+	for i, arg := range call.Args {
+		switch {
+		case args[i] != nil:
+			continue
+		case isConstant(arg):
+			args[i] = writtenNull
+		case at.in.isPart(arg):
+			args[i] = null(n.eval(at, arg).why)
+		default:
+			args[i] = null("nullInput")
+		}
+		if !twin.takesNull {
+			return n.cellOf(args[i])
+		}
 	}
-	return cellOf(twin.apply(n, args))
+	return n.cellOf(twin.apply(n, args))
 }
 
 func (n *naive) aggregate(at cursor, call *formula.Call, twin aggregateTwin) cell {
@@ -88,22 +137,24 @@ func (n *naive) aggregate(at cursor, call *formula.Call, twin aggregateTwin) cel
 		in, rows = at.in, n.peers(at.in, at.in.rows, at.row, call.Per)
 	}
 	rows = n.passing(in, rows, call.Where)
-	var taken []*record
-	var values, settings []any
+	var taken, passedOver []*record
+	var values, seconds []any
 	for _, r := range n.sorted(in, rows, call.By) {
 		args := []any{true} // a count of rows
 		if len(call.Args) > 0 {
-			args = n.values(cursor{in: in, row: r}, call.Args)
+			args = n.arguments(cursor{in: in, row: r}, call)
 		}
-		if args[0] != nil {
-			taken, values, settings = append(taken, r), append(values, args[0]), args[1:]
+		if slices.Contains(args, nil) {
+			passedOver = append(passedOver, r)
+		} else {
+			taken, values, seconds = append(taken, r), append(values, args[0]), append(seconds, args[1:]...)
 		}
 	}
 	n.intakes = append(n.intakes, intake{call, in, taken})
 	var c cell
 	switch {
 	case len(values) > 0:
-		c = cellOf(twin.apply(n, values, settings))
+		c = n.cellOf(twin.apply(n, values, seconds))
 	case twin.counts:
 		c.value = rat(0)
 	case len(rows) > 0:
@@ -111,30 +162,8 @@ func (n *naive) aggregate(at cursor, call *formula.Call, twin aggregateTwin) cel
 	default:
 		c.why = "noRows"
 	}
-	c.skipped, c.inputs = len(rows)-len(values), values
+	c.skipped, c.passedOver, c.inputs = len(passedOver), passedOver, values
 	return c
-}
-
-func (n *naive) windowAt(at cursor, call *formula.Call) window {
-	rows := n.sorted(at.in, n.peers(at.in, at.in.rows, at.row, call.Per), call.By)
-	n.intakes = append(n.intakes, intake{call, at.in, rows})
-	w := window{own: slices.Index(rows, at.row), args: n.values(at, call.Args)}
-	for _, r := range rows {
-		w.values = append(w.values, n.valueOf(at.in, r, call.Args[0]))
-	}
-	along := those(at.in.keys, func(key string) bool {
-		return !slices.ContainsFunc(call.Per, func(per formula.Node) bool { return nameOf(per) == key })
-	})
-	if len(along) != 1 {
-		return w
-	}
-	if grains := at.in.dateBehind(nameNode(along[0])).grains; len(grains) > 0 {
-		w.grain = grains[len(grains)-1]
-		for _, r := range rows {
-			w.buckets = append(w.buckets, r.cells[along[0]].value)
-		}
-	}
-	return w
 }
 
 // nameOf returns "" for a node that is not a name.

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/engine/internal/formula"
 )
 
@@ -14,6 +15,11 @@ type naive struct {
 	zone   *time.Location
 	// tooLarge means that the engine may refuse: some value nears 38 digits.
 	tooLarge bool
+	// unsure means that the language leaves the answer open, as it does the digits of a sum of floats that cancel.
+	unsure bool
+	// parts counts the hidden names.
+	parts int
+	kinds map[*formula.Call][]catalog.Kind
 	trace
 }
 
@@ -24,6 +30,8 @@ type cell struct {
 	// skipped counts the nulls that an aggregate passed over, and inputs are the values that it took in.
 	skipped int
 	inputs  []any
+	// passedOver are the rows that held those nulls.
+	passedOver []*record
 }
 
 // record is a row, or a group with its members.
@@ -52,10 +60,12 @@ type definition struct {
 	in *frame
 	// via is the to-one steps that a rollup takes first.
 	via []string
+	// label is the text of a part of a formula, and whole the name of that formula.
+	label, whole string
 }
 
 func newNaive(tables map[string][][]*string) *naive {
-	n := &naive{tables: map[string][]*record{}}
+	n := &naive{tables: map[string][]*record{}, kinds: map[*formula.Call][]catalog.Kind{}}
 	for entity, rows := range tables {
 		for _, texts := range rows {
 			r := newRecord()
@@ -106,6 +116,13 @@ func (n *naive) lookUp(r *record, path string) cell {
 
 func those[T any](all []T, wanted func(T) bool) []T {
 	return slices.DeleteFunc(slices.Clone(all), func(each T) bool { return !wanted(each) })
+}
+
+func mapped[T, U any](all []T, change func(T) U) (changed []U) {
+	for _, each := range all {
+		changed = append(changed, change(each))
+	}
+	return changed
 }
 
 func (n *naive) passing(in *frame, rows []*record, test formula.Node) []*record {

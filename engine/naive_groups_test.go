@@ -21,17 +21,14 @@ func (n *naive) groups(req query.Groups) ([]*record, bool) {
 		byKeys = append(byKeys, formula.Order{Node: nameNode(key)})
 	}
 	groups.rows = n.sorted(groups, groups.rows, byKeys)
+	own := members{in: in, tested: n.matched, of: func(g *record) ([]*record, bool) { return g.members, true }}
 	for _, m := range append(slices.Clone(req.Measures), query.Measure{As: "_rows", Function: "count"}) {
-		call := lowerMeasure(m)
-		n.define(groups, m.As, definition{node: call, in: in}, n.matched)
-		for _, g := range groups.rows {
-			g.cells[m.As] = n.eval(cursor{in: groups, row: g, membersIn: in, members: g.members}, call)
-		}
+		n.measure(groups, m.As, lowerMeasure(m), own)
 	}
 	for _, d := range req.Derive {
 		n.compute(groups, d.As, lowerDerive(d))
 	}
-	test := lowerTerms(req.Having, false, "having")
+	test := n.test(site{in: groups}, lowerTerms(req.Having, false, "having"))
 	n.use(groups, test)
 	n.having = rowTest{in: groups, rows: groups.rows, test: test}
 	return n.sorted(groups, n.passing(groups, groups.rows, test), n.sortedBy(groups, req.OrderBy...)), true
@@ -41,7 +38,7 @@ func (n *naive) group(in *frame, rows []*record, by []query.Group) *frame {
 	groups := &frame{defined: map[string]definition{}}
 	for _, key := range by {
 		groups.keys = append(groups.keys, key.As)
-		n.define(groups, key.As, definition{node: lowerKey(key), in: in}, nil)
+		n.define(groups, key.As, definition{node: n.parted(site{in: in, whole: key.As}, lowerKey(key)), in: in}, in.rows)
 	}
 	if len(by) == 0 {
 		groups.rows = []*record{newRecord()}
@@ -109,4 +106,12 @@ func (n *naive) nextBucket(axis query.Group, v any) any {
 		return n.add(v, rat(1))
 	}
 	return n.add(v, parse(catalog.Decimal, axis.BinWidth.Text()))
+}
+
+// havingSumsUp reports whether having reads an aggregate of all the groups or rows, which may be the same for each group.
+func (n *naive) havingSumsUp() bool {
+	return slices.ContainsFunc(n.having.in.ancestors(n.having.test), func(c column) bool {
+		inMeasure := c.in.defined[c.name].in != c.in && !slices.Contains(c.in.keys, c.name)
+		return isAggregate(c.acrossRows()) && c.acrossRows().Per == nil && !inMeasure
+	})
 }

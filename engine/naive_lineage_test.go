@@ -6,6 +6,7 @@ import (
 
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/engine/internal/formula"
+	"github.com/candor/candor/engine/internal/ir"
 )
 
 // column is a field, a path or a defined name of some frame.
@@ -15,7 +16,7 @@ type column struct {
 }
 
 // String names the column as the request's own entity would.
-func (c column) String() string { return c.in.prefix + c.name }
+func (c column) String() string { return c.in.prefix + cmp.Or(c.in.defined[c.name].label, c.name) }
 
 func (c column) stored() bool { return c.in.defined[c.name].node == nil }
 
@@ -82,6 +83,22 @@ func (f *frame) inputs(node formula.Node) (inputs []column) {
 	return inputs
 }
 
+// amounts lists the inputs of a value but for those that it only tests.
+func (f *frame) amounts(node formula.Node) (inputs []column) {
+	if call, ok := node.(*formula.Call); ok && entryOf(call).Meaning != ir.Classifies {
+		for _, arg := range call.Args {
+			inputs = append(inputs, f.amounts(arg)...)
+		}
+	}
+	if c := (column{f, nameOf(node)}); c.name != "" {
+		if def := f.defined[c.name]; !c.stored() && c.acrossRows() == nil {
+			return def.in.amounts(def.node)
+		}
+		return []column{c}
+	}
+	return inputs
+}
+
 // ancestors lists every column that has any bearing on a value.
 func (f *frame) ancestors(node formula.Node) (all []column) {
 	for _, name := range nodesOf[*formula.Name](node) {
@@ -91,32 +108,6 @@ func (f *frame) ancestors(node formula.Node) (all []column) {
 		}
 	}
 	return all
-}
-
-// kindOf tells text, numbers and each kind of date apart. It may take one kind of number for another.
-func (f *frame) kindOf(node formula.Node) catalog.Kind {
-	switch node := node.(type) {
-	case *formula.Name:
-		if def, defined := f.defined[node.Text]; defined {
-			return def.in.kindOf(def.node)
-		}
-		entity, field := column{f, node.Text}.home()
-		return those(schemas[entity], func(n name) bool { return n.text == field })[0].kind
-	case *formula.Constant:
-		if _, text := textOf(node); text {
-			return catalog.String
-		}
-		return catalog.Decimal
-	case *formula.Call:
-		if grain := grainOf(node); grain != "" && !withinADay(grain) {
-			return catalog.Date
-		}
-		if kind := cmp.Or(scalarTwins[node.Name].gives, aggregateTwins[node.Name].gives, windowTwins[node.Name].gives); kind != "" {
-			return kind
-		}
-		return f.kindOf(node.Args[0])
-	}
-	return catalog.Boolean
 }
 
 // textsBehind lists the stored fields whose text reaches a value as text.

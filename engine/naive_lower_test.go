@@ -23,11 +23,21 @@ func numberNode(l query.Literal) formula.Node {
 
 func textNode(text string) formula.Node { return &formula.Constant{Form: formula.Text, Text: text} }
 
+func parsed(text, path string) formula.Node {
+	tree, err := formula.Parse(text, path+".formula")
+	if err != nil {
+		panic(fmt.Sprint(text, ": ", err))
+	}
+	return tree
+}
+
 // lowerFilter returns nil for a filter that says nothing.
 func lowerFilter(f query.Filter, path string) formula.Node {
 	switch {
 	case f.IsZero():
 		return nil
+	case f.Formula != "":
+		return parsed(f.Formula, path)
 	case f.Any != nil:
 		return lowerTerms(f.Any, true, path+".any")
 	case f.All != nil:
@@ -72,23 +82,23 @@ func lowerOp(op query.Op, args ...formula.Node) *formula.Call {
 	return &formula.Call{Name: string(op), Args: args}
 }
 
-// lowerDerive takes every constant for a number, as the random requests have no others.
-func lowerDerive(d query.Derive) *formula.Call {
+func lowerDerive(d query.Derive) formula.Node { return lowerCompute(query.Compute{Derive: d}) }
+
+// lowerCompute takes every constant for a number, as the structured random requests have no others.
+func lowerCompute(c query.Compute) formula.Node {
+	if c.Formula != "" {
+		return parsed(c.Formula, "")
+	}
 	var args []formula.Node
-	for _, arg := range d.Args {
+	for _, arg := range c.Args {
 		if arg.Name != "" {
 			args = append(args, nameNode(arg.Name))
 		} else {
 			args = append(args, numberNode(arg.Value))
 		}
 	}
-	call := lowerOp(d.Op, args...)
-	call.Per = nameNodes(d.Per)
-	return call
-}
-
-func lowerCompute(c query.Compute) *formula.Call {
-	call := lowerDerive(c.Derive)
+	call := lowerOp(c.Op, args...)
+	call.Per = nameNodes(c.Per)
 	if !c.Fraction.IsNull() {
 		call.Args = append(call.Args, numberNode(c.Fraction))
 	}
@@ -96,8 +106,8 @@ func lowerCompute(c query.Compute) *formula.Call {
 	return call
 }
 
-func lowerMeasure(m query.Measure) *formula.Call {
-	c := query.Compute{Derive: query.Derive{Op: m.Function}, Fraction: m.Fraction, Where: m.Where}
+func lowerMeasure(m query.Measure) formula.Node {
+	c := query.Compute{Derive: query.Derive{Formula: m.Formula, Op: m.Function}, Fraction: m.Fraction, Where: m.Where}
 	if m.Field != "" {
 		c.Args = []query.Arg{{Name: m.Field}}
 	}
@@ -107,6 +117,8 @@ func lowerMeasure(m query.Measure) *formula.Call {
 func lowerKey(g query.Group) formula.Node {
 	x := nameNode(g.Field)
 	switch {
+	case g.Formula != "":
+		return parsed(g.Formula, "")
 	case g.Grain != "":
 		return lowerOp(g.Grain, x)
 	case !g.BinWidth.IsNull():

@@ -21,31 +21,31 @@ func (n *naive) noMatch(e *expectation, items []*record) {
 		return
 	}
 	notice := result.Notice{Code: result.NoMatch}
-	for _, c := range failed.conditions() {
+	for _, c := range leaves(failed.test) {
 		matches := len(n.passing(failed.in, failed.rows, c))
-		notice.Conditions = append(notice.Conditions, result.ConditionCount{Path: c.Path, Matches: int64(matches)})
+		notice.Conditions = append(notice.Conditions, result.ConditionCount{Path: c.At().Path, Matches: int64(matches)})
 	}
 	e.require(factOf(notice))
 }
 
 func (n *naive) valueNotFound(e *expectation) {
-	for _, t := range n.rowTests() {
-		for _, c := range t.conditions() {
-			if !slices.Contains([]query.Operator{"eq", "ne", "in", "notIn"}, c.Operator) || t.in.kindOf(c.Left) != catalog.String {
+	ofHaving := n.having.conditions()
+	for _, u := range n.uses {
+		c, ok := u.node.(*formula.Comparison)
+		if !ok || slices.Contains(ofHaving, c) || !slices.Contains([]query.Operator{"eq", "ne", "in", "notIn"}, c.Operator) || u.in.kindOf(c.Left) != catalog.String {
+			continue
+		}
+		field := column{u.in, nameOf(c.Left)}
+		for _, right := range c.Right {
+			text, constant := textOf(right)
+			if !constant || field.name == "" || slices.Contains(n.inScope(field), any(text)) {
 				continue
 			}
-			field := column{t.in, nameOf(c.Left)}
-			for _, right := range c.Right {
-				text, constant := textOf(right)
-				if !constant || slices.Contains(n.inScope(field), any(text)) {
-					continue
-				}
-				fact := factOf(result.Notice{Code: result.ValueNotFound, Field: field.String(), Value: &text})
-				if field.reworksOnePath() {
-					e.allow(fact) // it may occur in a row to which no path leads
-				} else {
-					e.require(fact)
-				}
+			fact := factOf(result.Notice{Code: result.ValueNotFound, Field: field.String(), Value: &text})
+			if field.reworksOnePath() || u.in.entity == "" {
+				e.allow(fact) // it may occur in a row to which no path leads, or that is in no group
+			} else {
+				e.require(fact)
 			}
 		}
 	}
@@ -58,42 +58,10 @@ func (n *naive) holdsBut(t rowTest, r *record, excused func(condition formula.No
 	})
 }
 
-// orderedBy lists the operands of an ordering comparison, and nothing for any other node.
-func orderedBy(node formula.Node) []formula.Node {
-	if c, ok := node.(*formula.Comparison); ok && isOrdering(c.Operator) {
-		return formula.Children(c)
-	}
-	return nil
-}
-
-func (n *naive) nullsNotCompared(e *expectation) {
-	for _, t := range append(n.rowTests(), n.having) {
-		for _, c := range t.conditions() {
-			for _, operand := range orderedBy(c) {
-				if field := (column{t.in, nameOf(operand)}); field.name != "" {
-					n.leftOutForNull(e, t, field)
-				}
-			}
-		}
-	}
-}
-
-func (n *naive) leftOutForNull(e *expectation, t rowTest, field column) {
-	ordersField := func(condition formula.Node) bool {
-		return slices.ContainsFunc(orderedBy(condition), func(operand formula.Node) bool { return nameOf(operand) == field.name })
-	}
-	leftOut := those(t.rows, func(r *record) bool {
-		return n.lookUp(r, field.name).value == nil && !n.holds(cursor{in: t.in, row: r}, t.test) && n.holdsBut(t, r, ordersField)
-	})
-	if len(leftOut) > 0 {
-		e.require(factOf(result.Notice{Code: result.NullsNotCompared, Field: field.String(), Rows: int64(len(leftOut))}))
-	}
-}
-
 func (n *naive) unmatchedRows(e *expectation) {
 	for _, t := range n.rowTests() {
 		rollup := t.in.prefix != ""
-		if !rollup && t.test != n.filter.test {
+		if !rollup && (t.in != n.filter.in || t.test != n.filter.test) {
 			continue
 		}
 		t.rows = t.in.rows
@@ -151,8 +119,15 @@ func (n *naive) comparedAsText(e *expectation) {
 		for _, operand := range orderedBy(u.node) {
 			ordered = append(ordered, use{u.in, operand})
 		}
-		if call, ok := u.node.(*formula.Call); ok && aggregateTwins[call.Name].orders {
-			ordered = append(ordered, use{u.in, call.Args[0]})
+		if call, ok := u.node.(*formula.Call); ok {
+			for i, arg := range call.Args {
+				if takesAt(call, i).Orders {
+					ordered = append(ordered, use{u.in, arg})
+				}
+			}
+			for _, by := range call.By {
+				ordered = append(ordered, use{u.in, by.Node})
+			}
 		}
 	}
 	for _, u := range ordered {

@@ -34,7 +34,7 @@ func (t rowTest) bounding(condition formula.Node, date column) *formula.Comparis
 	if !ok || len(c.Right) == 0 || complements[c.Operator] != "" || t.in.dateBehind(c.Left).date != date {
 		return nil
 	}
-	if _, constant := textOf(c.Right[0]); !constant {
+	if slices.ContainsFunc(c.Right, func(right formula.Node) bool { return !isConstant(right) }) {
 		return nil
 	}
 	return c
@@ -88,10 +88,7 @@ func (n *naive) coverage(e *expectation) {
 		return coverageFact(result.Coverage{Field: date.String(), Min: n.spelled(first), Max: n.spelled(last)})
 	}
 	for _, u := range n.filteredOrBucketed() {
-		if !u.in.kindOf(u.node).Dated() {
-			continue
-		}
-		if date := u.in.dateBehind(u.node).date; date.stored() {
+		if date := u.in.dateBehind(u.node).date; u.in.kindOf(u.node).Dated() && date.in != nil && date.stored() {
 			e.require(fact(date))
 		}
 		for _, c := range u.in.ancestors(u.node) {
@@ -102,24 +99,54 @@ func (n *naive) coverage(e *expectation) {
 	}
 }
 
+// calendarParts put a time into buckets.
+var calendarParts = []string{"startOf", "year", "quarter", "month", "week", "day", "dayOfWeek", "dayOfYear", "hour", "minute", "second"}
+
 func (n *naive) filteredOrBucketed() (values []use) {
-	for _, t := range n.rowTests() {
-		for _, c := range t.conditions() {
+	for _, u := range n.uses {
+		if c, ok := u.node.(*formula.Comparison); ok && u.in.entity != "" {
 			for _, operand := range formula.Children(c) {
-				values = append(values, use{t.in, operand})
+				values = append(values, use{u.in, operand})
 			}
 		}
-	}
-	for _, u := range n.uses {
-		if call, ok := u.node.(*formula.Call); ok && slices.Contains([]string{"startOf", "month", "dayOfWeek", "hour"}, call.Name) {
+		if call, ok := u.node.(*formula.Call); ok && (slices.Contains(calendarParts, call.Name) || u.in.calendarOf(call) != "" && call.Name == "formatDate") {
 			values = append(values, use{u.in, call.Args[0]})
 		}
 	}
 	return values
 }
 
+// reworksTime reports whether a test or a key reads a time that a formula made with anything but startOf, negates a bound,
+// or lists constants beside values. The naive evaluator does not follow those, and so leaves outsideData and partialPeriod unchecked.
+func (n *naive) reworksTime() bool {
+	var read []column
+	for _, t := range n.rowConditions() {
+		read = append(read, t.in.ancestors(t.test)...)
+		for _, c := range t.conditions() {
+			if constants := len(those(c.Right, isConstant)); t.in.kindOf(c.Left).Dated() && 0 < constants && constants < len(c.Right) {
+				return true
+			}
+		}
+		for _, not := range nodesOf[*formula.Not](t.test) {
+			if slices.ContainsFunc(orderedBy(not.Term), func(operand formula.Node) bool { return t.in.kindOf(operand).Dated() }) {
+				return true
+			}
+		}
+	}
+	if groups := n.having.in; groups != nil {
+		for _, key := range nameNodes(groups.keys) {
+			read = append(read, groups.ancestors(key)...)
+		}
+	}
+	return slices.ContainsFunc(read, func(c column) bool {
+		call, ok := c.in.defined[c.name].node.(*formula.Call)
+		timed := c.in.kindOfName(c.name).Dated() || c.in.calendarOf(nameNode(c.name)) != ""
+		return ok && call.Position > 0 && timed && (call.Name != "startOf" || isConstant(call.Args[0]))
+	})
+}
+
 func (n *naive) outsideData(e *expectation) {
-	for _, t := range n.rowTests() {
+	for _, t := range n.rowConditions() {
 		for _, c := range t.conditions() {
 			if !t.in.kindOf(c.Left).Dated() {
 				continue

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/candor/candor/engine/internal/formula"
 	"github.com/candor/candor/engine/query"
 )
 
@@ -31,7 +30,7 @@ func (n *naive) selection(s query.Selection) (*frame, []*record) {
 	for _, c := range s.Compute {
 		n.compute(in, c.As, lowerCompute(c))
 	}
-	test := lowerFilter(s.Filter, "filter")
+	test := n.test(site{in: in}, lowerFilter(s.Filter, "filter"))
 	n.use(in, test)
 	n.filter = rowTest{in: in, rows: in.rows, test: test}
 	n.matched = n.passing(in, in.rows, test)
@@ -44,26 +43,14 @@ func (n *naive) selection(s query.Selection) (*frame, []*record) {
 // rollUp follows any to-one steps and then kids, the one to-many relationship.
 func (n *naive) rollUp(in *frame, rollup query.Rollup) {
 	via, _ := splitPath(rollup.Relationship)
-	kids, call := n.scan("t", rollup.Relationship+"."), lowerMeasure(rollup.Measure)
-	n.define(in, rollup.As, definition{node: call, in: kids, via: via}, kids.rows)
-	for _, r := range in.rows {
-		at, owner := cursor{in: in, row: r, membersIn: kids}, n.partner(r, via)
-		if owner != nil {
-			at.members = n.peers(kids, kids.rows, owner, nameNodes([]string{"k"}))
+	kids := n.scan("t", rollup.Relationship+".")
+	n.measure(in, rollup.As, lowerMeasure(rollup.Measure), members{in: kids, via: via, tested: kids.rows, of: func(r *record) ([]*record, bool) {
+		owner := n.partner(r, via)
+		if owner == nil {
+			return nil, false
 		}
-		c := n.eval(at, call)
-		if owner == nil && c.value == nil {
-			c.why = "noPartner"
-		}
-		r.cells[rollup.As] = c
-	}
-}
-
-func (n *naive) compute(in *frame, as string, node formula.Node) {
-	n.define(in, as, definition{node: node, in: in}, in.rows)
-	for _, r := range in.rows {
-		r.cells[as] = n.eval(cursor{in: in, row: r}, node)
-	}
+		return n.peers(kids, kids.rows, owner, nameNodes([]string{"k"})), true
+	}})
 }
 
 func (n *naive) top(in *frame, rows []*record, top query.TopPer) []*record {

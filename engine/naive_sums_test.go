@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/engine/internal/formula"
 	"github.com/candor/candor/engine/result"
 )
@@ -39,22 +40,27 @@ func (n *naive) holder(c column, r *record) *record {
 	return r
 }
 
+// factsAbout lets a part of a formula go by its text, or by the formula's name as a rollup's aggregates do.
+func factsAbout(code catalog.NoticeCode, c column) []string {
+	return []string{factAbout(code, c), factAbout(code, column{c.in, cmp.Or(c.in.defined[c.name].whole, c.name)})}
+}
+
 func (n *naive) repeatedValues(e *expectation) {
 	for _, u := range n.uses {
 		call, ok := u.node.(*formula.Call)
 		if !ok || repeatEffectOf(call) == harmless {
 			continue
 		}
-		inputs := u.in.inputs(call.Args[0])
+		inputs := u.in.amounts(&formula.Call{Name: "multiply", Args: call.Args})
 		if len(those(inputs, u.in.coarse)) < len(inputs) {
 			continue
 		}
 		var facts []string
 		for _, c := range inputs {
-			facts = append(facts, factAbout(result.RepeatedValues, c))
+			facts = append(facts, factsAbout(result.RepeatedValues, c)...)
 		}
 		e.allow(facts...)
-		if isAggregate(call) && slices.ContainsFunc(n.intakesOf(call), func(in intake) bool { return n.repeatsIn(in, inputs) }) {
+		if isAggregate(call) && facts != nil && slices.ContainsFunc(n.intakesOf(call), func(in intake) bool { return n.repeatsIn(in, inputs) }) {
 			e.require(facts...)
 		}
 	}
@@ -94,15 +100,15 @@ func countsDistinct(c column) bool {
 func (n *naive) notAdditive(e *expectation) {
 	for _, u := range n.uses {
 		call, ok := u.node.(*formula.Call)
-		if !ok || !slices.Contains([]string{"sum", "runningSum", "shareOfTotal"}, call.Name) {
+		if !ok || !slices.Contains([]string{"sum", "runningSum", "movingSum", "shareOfTotal"}, call.Name) {
 			continue
 		}
 		for _, c := range those(u.in.ancestors(call.Args[0]), countsDistinct) {
-			e.allow(factAbout(result.NotAdditive, c))
+			e.allow(factsAbout(result.NotAdditive, c)...)
 		}
 		added := column{u.in, nameOf(call.Args[0])}
 		if countsDistinct(added) && slices.ContainsFunc(n.intakesOf(call), func(in intake) bool { return n.countedTwice(added, in.rows) }) {
-			e.require(factAbout(result.NotAdditive, added))
+			e.require(factsAbout(result.NotAdditive, added)...)
 		}
 	}
 }

@@ -8,11 +8,14 @@ import (
 // trace is what was done to answer a request. The disclosure is worked out from it.
 type trace struct {
 	filter, having rowTest
-	wheres         []rowTest
-	matched        []*record
+	// choices are the conditions that are values, or that choose one.
+	wheres, choices []rowTest
+	matched         []*record
 	// uses are all the nodes of the request, and sorts those that it sorts by.
 	uses, sorts []use
 	intakes     []intake
+	// formulas are the definitions that are part of no other.
+	formulas []use
 }
 
 // rowTest is a filter, a where or a having, and the rows that it answers for. A nil test is absent.
@@ -61,6 +64,11 @@ func (t rowTest) conditions() []*formula.Comparison { return nodesOf[*formula.Co
 // rowTests lists the tests of rows, which having is not.
 func (t *trace) rowTests() []rowTest { return append([]rowTest{t.filter}, t.wheres...) }
 
+// rowConditions lists all the conditions on rows, which groups are not.
+func (t *trace) rowConditions() []rowTest {
+	return those(append(t.rowTests(), t.choices...), func(test rowTest) bool { return test.in.entity != "" })
+}
+
 func (t *trace) use(in *frame, roots ...formula.Node) {
 	for _, root := range roots {
 		for _, node := range flattened(root) {
@@ -73,8 +81,18 @@ func (t *trace) use(in *frame, roots ...formula.Node) {
 func (t *trace) define(on *frame, as string, def definition, tested []*record) {
 	on.defined[as] = def
 	t.use(def.in, def.node)
-	for _, call := range nodesOf[*formula.Call](def.node) {
-		if _, aggregate := aggregateTwins[call.Name]; aggregate {
+	if def.label == "" {
+		t.formulas = append(t.formulas, use{def.in, def.node})
+	}
+	call, isCall := def.node.(*formula.Call)
+	if !isCall && !isLeaf(def.node) {
+		t.choices = append(t.choices, rowTest{in: def.in, test: def.node})
+	}
+	if isCall {
+		for _, condition := range those(call.Args, func(arg formula.Node) bool { return !isLeaf(arg) }) {
+			t.choices = append(t.choices, rowTest{in: def.in, test: condition})
+		}
+		if !entryOf(call).Scalar() {
 			t.wheres = append(t.wheres, rowTest{in: def.in, rows: tested, test: call.Where})
 		}
 	}

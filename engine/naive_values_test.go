@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/big"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/candor/candor/catalog"
@@ -13,7 +14,7 @@ import (
 
 // The naive evaluator is the language again, as slowly and plainly as it can be
 // written, and with none of the compiler's code. A value is nil, a bool, a string,
-// a *big.Rat, a float64 or a moment.
+// a *big.Rat, a float64, a moment or a list.
 
 type moment struct {
 	time.Time
@@ -22,6 +23,24 @@ type moment struct {
 
 // null is what a function returns for a null that has a reason of its own.
 type null string
+
+// writtenNull is the constant, as a function that takes nulls is given it.
+const writtenNull = null("")
+
+func isNull(v any) bool {
+	_, is := v.(null)
+	return is
+}
+
+// list is json, and holds its elements as they are spelled.
+type list []string
+
+func (l list) String() string { return "[" + strings.Join(l, ",") + "]" }
+
+func asList(v any) list {
+	elements, _ := v.(list)
+	return elements
+}
 
 func parse(kind catalog.Kind, text string) any {
 	switch {
@@ -62,6 +81,8 @@ func asMoment(v any) moment {
 	return m
 }
 
+func isMoment(v any) bool { return asMoment(v).kind != "" }
+
 func isNaN(v any) bool { return math.IsNaN(asFloat(v)) }
 
 func finite(v any) bool { return v != nil && !isNaN(v) && !math.IsInf(asFloat(v), 0) }
@@ -88,7 +109,7 @@ func order(a, b any) int {
 		}
 	case moment:
 		return x.Compare(asMoment(b).Time)
-	case string, bool:
+	case string, bool, list:
 		return cmp.Compare(fmt.Sprint(a), fmt.Sprint(b))
 	}
 	return cmp.Compare(asFloat(a), asFloat(b))

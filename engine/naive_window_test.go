@@ -3,99 +3,144 @@ package engine
 import (
 	"math"
 	"slices"
-
-	"github.com/candor/candor/catalog"
 )
 
 // windowTwin is a window function of the language, written again.
 type windowTwin struct {
-	// gives is the kind of the result, unless that is like the first argument's.
-	gives   catalog.Kind
+	traits
 	repeats repeatEffect
+	leftOut leftOut
 	apply   func(n *naive, w window) any
 }
 
+// leftOut is what a window does for a row that its where leaves out.
+type leftOut int
+
+const (
+	givesNull leftOut = iota
+	carriesOn
+	// looksAround is givesNull where a step is a calendar bucket.
+	looksAround
+)
+
 // window is a partition, seen from one of its rows.
 type window struct {
-	// values are the first argument's, in order, and own is the row's place among them.
-	values []any
-	own    int
+	// values are the first argument's in the rows that count, in order. Of those rows,
+	// before come before the row's own, and through are those and the row itself.
+	values          []any
+	before, through int
 	// args are the row's own.
 	args []any
-	// grain and buckets are set where a step is a calendar bucket.
-	grain   string
-	buckets []any
+	// byClause compares two rows that count.
+	byClause func(i, j int) int
+	// stepped is set where a step is a calendar bucket. It finds the row that is some steps on, or gives -1.
+	stepped func(steps int) int
 }
 
 var windowTwins = map[string]windowTwin{
-	"rank":    {gives: catalog.Integer, apply: func(_ *naive, w window) any { return w.rank(true) }},
-	"rankAsc": {gives: catalog.Integer, apply: func(_ *naive, w window) any { return w.rank(false) }},
-	"shareOfTotal": {gives: catalog.Float, repeats: distorts, apply: func(n *naive, w window) any {
-		return divide(w.args[0], n.sum(w.values))
-	}},
-	"runningSum": {repeats: distorts, apply: func(n *naive, w window) any {
-		if sum := n.sum(w.values[:w.own+1]); sum != nil {
-			return sum
+	"rowNumber": {apply: func(_ *naive, w window) any { return rat(w.through) }},
+	"rank":      ranking(true, func(ahead, _, _ int) any { return rat(1 + ahead) }),
+	"rankAsc":   ranking(false, func(ahead, _, _ int) any { return rat(1 + ahead) }),
+	"denseRank": ranking(true, func(_, ranksAhead, _ int) any { return rat(1 + ranksAhead) }),
+	"percentRank": ranking(false, func(ahead, _, all int) any {
+		return float64(ahead) / float64(max(all-1, 1))
+	}),
+	"ntile": {apply: func(_ *naive, w window) any {
+		var dealt []int
+		for i := range w.values {
+			dealt = append(dealt, 1+i%asInt(w.args[0]))
 		}
-		return null("allNull")
+		slices.Sort(dealt)
+		return rat(dealt[w.before])
 	}},
-	"movingAvg": {gives: catalog.Float, repeats: skews, apply: func(n *naive, w window) any {
-		var recent []any
-		for steps := range asInt(w.args[1]) {
-			v, _ := w.back(steps)
-			if v == nil {
-				return null("tooFewValues")
-			}
-			recent = append(recent, v)
-		}
-		return n.mean(recent)
-	}},
-	"previous": {apply: func(_ *naive, w window) any {
-		earlier, exists := w.back(asInt(w.args[1]))
-		if !exists {
-			return null("noPrevious")
-		}
-		return earlier
-	}},
-	"change": {apply: func(n *naive, w window) any { return w.sincePrevious(n.subtract) }},
-	"percentChange": {gives: catalog.Float, apply: func(n *naive, w window) any {
+	"shareOfTotal": {traits: fuzzy, repeats: distorts, apply: func(n *naive, w window) any { return divide(w.args[0], n.sum(w.values)) }},
+
+	"runningSum": running(distorts, (*naive).sum),
+	"runningMin": running(harmless, func(_ *naive, values []any) any { return slices.MinFunc(values, order) }),
+	"runningMax": running(harmless, func(_ *naive, values []any) any { return slices.MaxFunc(values, order) }),
+	"movingAvg":  moving(fuzzy, skews, func(n *naive, values []any) any { return n.mean(values) }),
+	"movingSum":  moving(traits{}, distorts, (*naive).sum),
+
+	"previous": {traits: unswaying, leftOut: looksAround, apply: func(_ *naive, w window) any { return w.at(-asInt(w.args[1]), "noPrevious") }},
+	"next":     {traits: unswaying, leftOut: looksAround, apply: func(_ *naive, w window) any { return w.at(asInt(w.args[1]), "noNext") }},
+	"change":   {leftOut: looksAround, apply: func(n *naive, w window) any { return w.sincePrevious(n.subtract) }},
+	"percentChange": {traits: fuzzy, leftOut: looksAround, apply: func(n *naive, w window) any {
 		return w.sincePrevious(func(now, earlier any) any {
 			return divide(100*asFloat(n.subtract(now, earlier)), math.Abs(asFloat(earlier)))
 		})
 	}},
 }
 
-func (w window) rank(descending bool) any {
-	if w.args[0] == nil {
-		return nil
-	}
-	ahead := those(w.values, func(v any) bool { return directed(v, w.args[0], descending) < 0 })
-	return rat(1 + len(ahead))
+// ranking is given how many rows and how many ranks are ahead of the row, and how many rows are ranked.
+func ranking(descending bool, rank func(ahead, ranksAhead, all int) any) windowTwin {
+	return windowTwin{apply: func(_ *naive, w window) any {
+		if slices.Contains(w.args, nil) {
+			return nil
+		}
+		compare := func(i, j int) int {
+			if c := directed(w.values[i], w.values[j], descending); c != 0 {
+				return c
+			}
+			return w.byClause(i, j)
+		}
+		var ahead []int
+		for i := range w.values {
+			if compare(i, w.before) < 0 {
+				ahead = append(ahead, i)
+			}
+		}
+		ranks := slices.CompactFunc(slices.SortedFunc(slices.Values(ahead), compare), func(i, j int) bool { return compare(i, j) == 0 })
+		return rank(len(ahead), len(ranks), len(present(w.values)))
+	}}
 }
 
-// back returns the value some steps before the row's own, and whether a row is there.
-func (w window) back(steps int) (any, bool) {
-	i := w.own - steps
-	if w.grain != "" {
-		if w.buckets[w.own] == nil {
-			return nil, false
+func running(repeats repeatEffect, of func(n *naive, values []any) any) windowTwin {
+	return windowTwin{repeats: repeats, leftOut: carriesOn, apply: func(n *naive, w window) any {
+		switch soFar := present(w.values[:w.through]); {
+		case len(soFar) > 0:
+			return of(n, soFar)
+		case w.through > 0:
+			return null("allNull")
 		}
-		wanted := stepped(asMoment(w.buckets[w.own]), w.grain, -steps)
-		i = slices.IndexFunc(w.buckets, func(bucket any) bool { return equal(bucket, wanted) })
+		return null("noRows")
+	}}
+}
+
+func moving(t traits, repeats repeatEffect, of func(n *naive, values []any) any) windowTwin {
+	return windowTwin{traits: t, repeats: repeats, apply: func(n *naive, w window) any {
+		var recent []any
+		for steps := range asInt(w.args[1]) {
+			v := w.at(-steps, "noPrevious")
+			if v == nil || isNull(v) {
+				return null("tooFewValues")
+			}
+			recent = append(recent, v)
+		}
+		return of(n, recent)
+	}}
+}
+
+// at returns the value some steps after the row's own, or a null if no row is there.
+func (w window) at(steps int, otherwise null) any {
+	i := w.before + steps
+	switch {
+	case w.stepped != nil:
+		i = w.stepped(steps)
+	case steps > 0:
+		i = w.through - 1 + steps
 	}
-	if i < 0 {
-		return nil, false
+	if i < 0 || i >= len(w.values) {
+		return otherwise
 	}
-	return w.values[i], true
+	return w.values[i]
 }
 
 func (w window) sincePrevious(difference func(now, earlier any) any) any {
-	earlier, exists := w.back(asInt(w.args[1]))
-	switch {
-	case !exists:
-		return null("noPrevious")
-	case earlier == nil || w.args[0] == nil:
-		return nil
+	switch earlier := w.at(-asInt(w.args[1]), "noPrevious"); {
+	case isNull(earlier):
+		return earlier
+	case earlier != nil && w.args[0] != nil:
+		return difference(w.args[0], earlier)
 	}
-	return difference(w.args[0], earlier)
+	return nil
 }

@@ -49,7 +49,7 @@ func TestWhatARoleCannotSeeChangesNothing(t *testing.T) {
 	for seed := range uint64(4) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
-			g, config := &generator{Rand: rand.New(rand.NewPCG(seed, 4))}, randomConfig("fields: {i: {sensitivity: sensitive}}", "")+narrowRole
+			g, config := &generator{Rand: rand.New(rand.NewPCG(seed, 4)), formulas: 40}, randomConfig("fields: {i: {sensitivity: sensitive}}", "")+narrowRole
 			a, b := newFixture(t).config(config).reopened(Options{Role: "narrow"}), newFixture(t).config(config).reopened(Options{Role: "narrow"})
 			for _, entity := range []string{"t", "u", "t", "u"} {
 				rows := g.table(entity)

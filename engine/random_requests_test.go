@@ -1,21 +1,25 @@
 package engine
 
 import (
-	"slices"
-
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/engine/query"
 )
 
 func (g *generator) selection() (s query.Selection, in []name) {
-	s = query.Selection{Entity: oneOf(g, "t", "t", "t", "u"), TimeZone: oneOf(g, "", "America/New_York", "Europe/Berlin", "Asia/Kathmandu")}
+	s = query.Selection{Entity: oneOf(g, "t", "t", "t", "u"), TimeZone: oneOf(g, timeZones...)}
 	in = reachable(s.Entity)
 	for range oneOf(g, 0, 0, 1, 2) {
 		m, made := g.measure(reachable("t"))
+		if g.writes() {
+			m, made = g.formulaMeasure(scope{members: reachable("t"), aggregates: true})
+		}
 		s.Rollups, in = append(s.Rollups, query.Rollup{Relationship: oneOf(g, toManyPaths[s.Entity]...), Measure: m}), append(in, made)
 	}
 	for range oneOf(g, 0, 1, 2, 3) {
-		if m, made := g.measure(in); g.chance(30) {
+		if g.writes() {
+			d, made := g.formulaDerive(overRows(in))
+			s.Compute, in = append(s.Compute, query.Compute{Derive: d}), append(in, made)
+		} else if m, made := g.measure(in); g.chance(30) {
 			c := query.Compute{Derive: query.Derive{As: m.As, Op: m.Function, Per: g.some(in, 2)}, Fraction: m.Fraction, Where: m.Where}
 			if m.Field != "" {
 				c.Args = []query.Arg{{Name: m.Field}}
@@ -26,7 +30,9 @@ func (g *generator) selection() (s query.Selection, in []name) {
 		}
 	}
 	if g.chance(60) {
-		s.Filter = g.filter(in, 2)
+		if s.Filter = g.filter(in, 2); g.writes() {
+			s.Filter = g.formulaFilter(overRows(in))
+		}
 	}
 	if by, _ := g.pick(in, nil); g.chance(20) {
 		s.TopPer = query.TopPer{Per: g.some(in, 2), By: by.text, Direction: oneOf(g, query.Ascending, query.Descending), N: 1 + g.IntN(3), Ties: oneOf(g, "keep", "drop")}
@@ -60,6 +66,10 @@ func (g *generator) groupsOf(s query.Selection, in []name) query.Groups {
 	req, out, axes := query.Groups{Selection: s}, []name{}, 0
 	for range oneOf(g, 0, 1, 1, 1, 2, 2) {
 		key, made := g.key(in)
+		if g.writes() {
+			key, made = g.formulaKey(in)
+			axes += 2 // it may be one
+		}
 		if key.Grain != "" || key.Edges != nil || !key.BinWidth.IsNull() {
 			axes++
 		}
@@ -72,6 +82,9 @@ func (g *generator) groupsOf(s query.Selection, in []name) query.Groups {
 	keys := len(out)
 	for range 1 + g.IntN(3) {
 		m, made := g.measure(in)
+		if g.writes() {
+			m, made = g.formulaMeasure(overMembers(out, keys, in))
+		}
 		req.Measures, out = append(req.Measures, m), append(out, made)
 	}
 	if keys == 1 && g.chance(20) { // chance alone seldom adds up distinct counts
@@ -81,11 +94,17 @@ func (g *generator) groupsOf(s query.Selection, in []name) query.Groups {
 		req.Measures, req.Derive = append(req.Measures, m), append(req.Derive, d)
 	}
 	for range oneOf(g, 0, 1, 2) {
-		if d, made, ok := g.groupOp(req, out, keys); ok {
+		if g.writes() {
+			d, made := g.formulaDerive(overGroups(out, keys))
+			req.Derive, out = append(req.Derive, d), append(out, made)
+		} else if d, made, ok := g.groupOp(out, keys); ok {
 			req.Derive, out = append(req.Derive, d), append(out, made)
 		}
 	}
 	req.Having, req.FillGaps, req.Paging = g.where(out), axes == 1 && g.chance(50), g.paging(out)
+	if req.Having != nil && g.writes() {
+		req.Having[0] = g.formulaFilter(overGroups(out, keys))
+	}
 	return req
 }
 
@@ -101,13 +120,13 @@ func (g *generator) key(in []name) (query.Group, name) {
 	case field.kind.Numeric() && g.chance(50):
 		key.Edges, made.kind = []query.Literal{query.Text("-1"), query.Text("1.5"), query.Text("2"), query.Text("10")}, catalog.Float
 	}
-	made.text = key.As
+	made.text, made.addsUp = key.As, false
 	return key, made
 }
 
 var shareable = []query.Op{"count", "countDistinct", "sum"}
 
-func (g *generator) groupOp(req query.Groups, out []name, keys int) (query.Derive, name, bool) {
+func (g *generator) groupOp(out []name, keys int) (query.Derive, name, bool) {
 	if g.chance(25) {
 		return g.rowOp(out, query.RowOps())
 	}
@@ -125,8 +144,7 @@ func (g *generator) groupOp(req query.Groups, out []name, keys int) (query.Deriv
 		made.kind = catalog.Integer
 		return d, made, ok
 	case "shareOfTotal":
-		adds := slices.ContainsFunc(req.Measures, func(m query.Measure) bool { return m.As == x.text && slices.Contains(shareable, m.Function) })
-		return d, name{text: d.As, kind: catalog.Float, fuzzy: true}, adds
+		return d, name{text: d.As, kind: catalog.Float, fuzzy: true}, x.addsUp
 	case "movingAvg", "percentChange":
 		made.kind, made.fuzzy = catalog.Float, true
 	}

@@ -19,7 +19,7 @@ var samples = map[catalog.Kind][]string{
 	"huge":          {"9223372036854775807", "-9223372036854775808", "9007199254740993", "9007199254740992", "5", "-1"},
 	catalog.Decimal: {"0.00", "0.05", "1.50", "1.50", "-2.25", "2.00", "9.99", "-0.50", "99.95"},
 	catalog.Float:   {"0", "0.5", "1.5", "-2.25", "2", "3", "3", "10", "NaN", "Infinity", "-Infinity"},
-	catalog.String:  {"", "a", "a", "A", "ab", "b%", "a_c", "Émile", "émile", "日本語", "😀x", "it's", `a\`, "ΟΔΟΣ", "οδος", "Maß", "SS"},
+	catalog.String:  {"", "a", "a", "A", "ab", "b%", "a_c", "Émile", "émile", "日本語", "😀x", "it's", `a\`, "ΟΔΟΣ", "οδος", "Maß", "SS", "12", " -1.5e1 ", "2025-03-09"},
 	doubtfulField:   {"5%", "9%", "10%", "10%", "50%"},
 	catalog.Boolean: {"true", "false"},
 	catalog.Date:    {"2024-02-29", "2024-12-30", "2025-01-01", "2025-01-05", "2025-01-06", "2025-03-09", "2025-03-31", "2025-06-15", "2025-11-02"},
@@ -32,6 +32,8 @@ var samples = map[catalog.Kind][]string{
 	},
 }
 
+var timeZones = []string{"", "America/New_York", "Europe/Berlin", "Asia/Kathmandu"}
+
 // name is something that a random request can use.
 type name struct {
 	text string
@@ -40,6 +42,8 @@ type name struct {
 	fuzzy bool
 	// date is the stored field of which this is a time bucket.
 	date string
+	// addsUp marks a measure of which a share can be taken.
+	addsUp bool
 }
 
 var schemas = map[string][]name{
@@ -66,6 +70,8 @@ entities:
 type generator struct {
 	*rand.Rand
 	defined int
+	// formulas is the percentage of a request's parts that are formulas.
+	formulas int
 }
 
 func oneOf[T any](g *generator, choices ...T) T { return choices[g.IntN(len(choices))] }

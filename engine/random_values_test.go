@@ -65,24 +65,12 @@ func (g *generator) filter(in []name, depth int) query.Filter {
 	if !ok {
 		return query.Filter{}
 	}
+	if g.writes() {
+		return g.formulaFilter(scope{names: in})
+	}
 	spec := oneOf(g, slices.DeleteFunc(query.Operators(), func(s query.OperatorSpec) bool { return !s.Applies(field.kind) })...)
 	f := query.Filter{Field: field.text, Operator: spec.Name}
-	value := func() query.Literal {
-		pool := slices.Clone(samples[field.kind])
-		switch {
-		case spec.Name == query.Like || spec.Name == query.NotLike:
-			pool = []string{"a%", "%", "_", "_mile", `b\%`, `a\_c`, `%\\`, "%本%", "__"}
-		case strings.HasSuffix(field.text, doubtfulField):
-			pool = samples[doubtfulField]
-		case field.kind.Exact():
-			pool = slices.Concat(pool, samples["huge"], []string{"2.5", "-0.001", "1e30"})
-		case field.kind == catalog.Float && spec.Operand != query.ValueList && spec.Name != query.Eq && spec.Name != query.Ne:
-			pool = slices.DeleteFunc(pool, func(text string) bool { return text == "NaN" })
-		case field.kind.Dated():
-			pool = slices.Concat(pool, samples[catalog.Date], []string{"2024", "2025", "2025-01", "2025-03"})
-		}
-		return query.Text(oneOf(g, pool...))
-	}
+	value := func() query.Literal { return query.Text(g.valueFor(field, spec)) }
 	switch spec.Operand {
 	case query.NoOperand:
 	case query.ValuePair:
@@ -129,7 +117,7 @@ func (g *generator) measure(in []name) (query.Measure, name) {
 			m.Fraction = query.Text(oneOf(g, "0", "0.25", "0.9", "1"))
 		}
 	}
-	m.Field = field.text
+	m.Field, made.addsUp = field.text, slices.Contains(shareable, m.Function)
 	return m, made
 }
 
