@@ -147,7 +147,10 @@ func (p *Plan) Flat() []Named {
 	add(result.SubtotalNote, p.subtotal)
 	add(result.OtherNote, p.other)
 	for i, o := range p.outputs {
-		add(result.SkippedNullsNote+"."+p.Columns[i].Name, o.skipped)
+		if o.skipped > 0 { // a pivot's empty cell has no count, and skipped nothing
+			count := ir.Apply(ir.Coalesce, ir.Integer, p.Statement.Values[o.skipped-1], ir.Int(0))
+			columns = append(columns, Named{result.SkippedNullsNote + "." + p.Columns[i].Name, ir.Apply(ir.Cast, ir.Integer, count)})
+		}
 	}
 	return columns
 }
