@@ -45,7 +45,7 @@ type point struct {
 	unfinished bool
 }
 
-// New charts a page whose first columns are keys. The measure is the first number after them.
+// New charts a page that has no subtotals, and whose first columns are keys. The measure is the first number after them.
 func New(p *result.Page, keys int) (*Chart, error) {
 	measure := slices.IndexFunc(p.Columns[keys:], func(c result.Column) bool { return c.Kind.Numeric() }) + keys
 	if keys == 0 || measure < keys {
@@ -58,9 +58,13 @@ func New(p *result.Page, keys int) (*Chart, error) {
 	var skipped, undrawn int64
 	for _, row := range p.Rows {
 		var others []string
-		for i, value := range row.Values[:keys] {
-			if i != axis {
-				others = append(others, render.Safe(render.Text(value)))
+		for i := range keys {
+			switch {
+			case i == axis:
+			case c.timed && slices.Contains(row.Absent, i): // one series, however many values each period gathers
+				others = append(others, render.Others)
+			default:
+				others = append(others, render.Safe(render.Cell(p, row, i)))
 			}
 		}
 		pt := point{label: strings.Join(others, " · "), y: math.NaN(), text: render.Text(row.Values[measure]), unfinished: render.Unfinished(p, row)}

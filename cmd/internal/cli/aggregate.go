@@ -48,14 +48,14 @@ Measures (--measure):
 			if err != nil {
 				return err
 			}
+			req.FillGaps = req.FillGaps || fillGaps
 			if err := g.apply(reader{words, binder(ctx, e)}, f.having, &req); err != nil {
 				return err
 			}
-			req.FillGaps = req.FillGaps || fillGaps
 			if (draw || pictureFormat(f.output) != "") && !f.print && !f.explain {
 				return a.chart(ctx, e, &f.pagedFlags, req)
 			}
-			return a.answer(ctx, e, &f.pagedFlags, req, "group", func() (*result.Page, error) { return e.Aggregate(ctx, req) })
+			return a.answer(ctx, e, &f.pagedFlags, req, func() (*result.Page, error) { return e.Aggregate(ctx, req) })
 		}),
 	}
 	a.takesSelection(cmd, &f)
@@ -84,6 +84,12 @@ func (a *app) chart(ctx context.Context, e *engine.Engine, f *pagedFlags, req qu
 		return badUsage("A chart goes to the terminal, or to an --output that ends in .svg or .png").
 			Fix("leave out --all and --format")
 	}
+	if req.Pivot != "" {
+		return badUsage("A chart draws groups, and a pivot turns them into columns").Fix("leave out pivot")
+	}
+	// A subtotal would be drawn as one more group. The groups are the same without them.
+	subtotals := req.Subtotals
+	req.Totals, req.Subtotals = req.Totals || subtotals, false
 	a.request = req
 	page, err := gather(ctx, e, req)
 	if err != nil {
@@ -93,6 +99,9 @@ func (a *app) chart(ctx context.Context, e *engine.Engine, f *pagedFlags, req qu
 	if err != nil {
 		return err
 	}
+	if subtotals {
+		c.Caveats = append(c.Caveats, "Subtotals are not drawn.")
+	}
 	if f.output == "" {
 		c.Draw(a.out)
 	} else {
@@ -100,7 +109,7 @@ func (a *app) chart(ctx context.Context, e *engine.Engine, f *pagedFlags, req qu
 		if conditions := slices.Concat(f.where, f.filter, f.having); len(conditions) > 0 {
 			said.WriteString(render.Safe("Where "+allOf(conditions)) + "\n")
 		}
-		render.Screen{Writer: &said, Lasting: true}.Disclosure(&page.Envelope, "group", f.label)
+		render.Screen{Writer: &said, Lasting: true}.Disclosure(&page.Envelope, f.asked(req))
 		if err := a.toOutput(f.output, func(to render.Screen) error {
 			return c.Picture(to, pictureFormat(f.output), strings.Split(strings.TrimSpace(said.String()), "\n"))
 		}); err != nil {
@@ -110,7 +119,7 @@ func (a *app) chart(ctx context.Context, e *engine.Engine, f *pagedFlags, req qu
 			a.aside().Line("%s", caveat)
 		}
 	}
-	a.aside().Disclosure(&page.Envelope, "group", f.label)
+	a.aside().Disclosure(&page.Envelope, f.asked(req))
 	return nil
 }
 

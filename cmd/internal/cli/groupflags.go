@@ -34,6 +34,12 @@ func binder(ctx context.Context, e *engine.Engine) func(query.Groups, string) bo
 func (g groupFlags) apply(r reader, having []string, req *query.Groups) error {
 	sofar := *req
 	sofar.Measures, sofar.Derive, sofar.Having, sofar.FillGaps, sofar.Paging = nil, nil, nil, false, query.Paging{}
+	// A top, a range and a pivot need parts that a trial does not have yet.
+	sofar.GroupBy, sofar.Pivot = slices.Clone(req.GroupBy), ""
+	for i := range sofar.GroupBy {
+		key := &sofar.GroupBy[i]
+		key.Top, key.From, key.To = query.Top{}, query.Literal{}, query.Literal{}
+	}
 	for _, flag := range g.by {
 		sofar.GroupBy = append(sofar.GroupBy, r.keys(sofar).list(flag)...)
 	}
@@ -41,7 +47,8 @@ func (g groupFlags) apply(r reader, having []string, req *query.Groups) error {
 	for _, flag := range g.measures {
 		sofar.Measures = append(sofar.Measures, r.measuresOf(sofar).list(flag)...)
 	}
-	sofar.Derive = req.Derive
+	copy(sofar.GroupBy, req.GroupBy)
+	sofar.Derive, sofar.Pivot, sofar.FillGaps = req.Derive, req.Pivot, req.FillGaps
 	for _, flag := range g.derive {
 		derived := r.derived(sofar, r.names(g.per)).one(flag)
 		if derived[0].Formula != "" && len(g.per) > 0 {

@@ -19,15 +19,18 @@ var extensions = map[string]string{
 	"": "", ".txt": "", ".csv": "csv", ".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "json", ".md": "markdown", ".parquet": "parquet", ".arrow": "arrow", ".feather": "arrow",
 }
 
-// settleOutput takes the format from --output, and keeps that from replacing the entity's own source.
-func (a *app) settleOutput(e *engine.Engine, entity, path string) error {
+// settleOutput takes the format from --output, and keeps that from replacing the source of an entity that is read.
+func (a *app) settleOutput(e *engine.Engine, entities []string, path string) error {
 	format, known := extensions[strings.ToLower(filepath.Ext(path))]
 	if a.format = cmp.Or(a.format, format); a.format == "" && !known {
 		return badUsage("No format has the extension of %s", catalog.Quote(filepath.Base(path))).
 			Fix("end it in .csv, .jsonl, .json, .md, .parquet or .arrow, or give --format")
 	}
-	if target, err := os.Stat(path); err == nil && isSource(lookUp(e, entity), target) {
-		return badUsage("--output would overwrite the source of %s", catalog.Quote(entity)).Fix("name another file")
+	target, err := os.Stat(path)
+	for _, entity := range entities {
+		if err == nil && isSource(lookUp(e, entity), target) {
+			return badUsage("--output would overwrite the source of %s", catalog.Quote(entity)).Fix("name another file")
+		}
 	}
 	return nil
 }

@@ -23,7 +23,7 @@ type pagedFlags struct {
 	requestFlags
 	size              int
 	all, raw, explain bool
-	entity, output    string
+	output            string
 	// where, filter and having are as they were typed, to name conditions in notices.
 	where, filter, having []string
 }
@@ -82,28 +82,33 @@ func (f *selectionFlags) apply(e *engine.Engine, args []string, s *query.Selecti
 	if err := nameEntity(&s.Entity, args); err != nil {
 		return syntax{}, err
 	}
-	f.entity = s.Entity
-	words := syntaxFor(e, s.Entity)
-	all, err := words.conditions(f.where)
-	for _, text := range f.filter {
-		if strings.TrimSpace(text) == "" { // taken as absent, it would pass every row
-			return words, badUsage("--filter is empty").Fix("give it a formula, or leave it out")
-		}
-		all = append(all, query.Filter{Formula: text})
-	}
+	words := syntaxOf(e, *s)
+	err := f.narrow(words, &s.Filter)
 	for _, text := range f.compute {
 		as, formula := words.named(text)
 		s.Compute = append(s.Compute, query.Compute{Derive: query.Derive{As: as, Formula: formula}})
 	}
-	if !s.Filter.IsZero() {
-		all = append(all, s.Filter)
-	}
-	if s.Filter = (query.Filter{All: all}); len(all) == 1 {
-		s.Filter = all[0]
-	}
 	s.AsOf, s.TimeZone = cmp.Or(f.asOf, s.AsOf), cmp.Or(f.timeZone, s.TimeZone)
 	p.OrderBy, p.PageSize, p.PageToken = append(p.OrderBy, words.orders(f.sort)...), cmp.Or(f.size, p.PageSize), cmp.Or(f.pageToken, p.PageToken)
 	return words, err
+}
+
+// narrow adds --where and --filter to a request's filter.
+func (f *pagedFlags) narrow(words syntax, filter *query.Filter) error {
+	all, err := words.conditions(f.where)
+	for _, text := range f.filter {
+		if strings.TrimSpace(text) == "" { // taken as absent, it would pass every row
+			return badUsage("--filter is empty").Fix("give it a formula, or leave it out")
+		}
+		all = append(all, query.Filter{Formula: text})
+	}
+	if !filter.IsZero() {
+		all = append(all, *filter)
+	}
+	if *filter = (query.Filter{All: all}); len(all) == 1 {
+		*filter = all[0]
+	}
+	return err
 }
 
 var conditionPath = regexp.MustCompile(`^(?:filter(?:\.all\[(\d+)\])?|(having)\[(\d+)\])$`)
@@ -119,10 +124,24 @@ func (f *pagedFlags) label(path string) string {
 	return path
 }
 
+// asked returns what is needed to word the answer to a request.
+func (f *pagedFlags) asked(req query.Paged) render.Asked {
+	asked := render.Asked{Label: f.label}
+	switch req := req.(type) {
+	case query.Rows:
+		asked.Noun, asked.Selection = "row", req.Selection
+	case query.Groups:
+		asked.Noun, asked.Groups = "group", req
+	case query.Changes:
+		asked.Noun, asked.Entity, asked.Filter = "change", req.Entity, req.Filter
+	}
+	return asked
+}
+
 // answer does with a request whatever the flags ask. fetch gets one page of it.
-func (a *app) answer(ctx context.Context, e *engine.Engine, f *pagedFlags, req query.Paged, noun string, fetch func() (*result.Page, error)) error {
+func (a *app) answer(ctx context.Context, e *engine.Engine, f *pagedFlags, req query.Paged, fetch func() (*result.Page, error)) error {
 	a.request = req
-	if err := a.settleOutput(e, f.entity, f.output); err != nil {
+	if err := a.settleOutput(e, sources(f.asked(req).Selection), f.output); err != nil {
 		return err
 	}
 	switch {
@@ -131,7 +150,7 @@ func (a *app) answer(ctx context.Context, e *engine.Engine, f *pagedFlags, req q
 	case f.explain:
 		return a.explainSQL(ctx, e, req)
 	case f.all:
-		return a.export(ctx, e, f, req, noun)
+		return a.export(ctx, e, f, req)
 	case a.format == "parquet" || a.format == "arrow":
 		return badUsage("%s holds a whole result", a.format).Fix("add --all")
 	}
@@ -143,7 +162,7 @@ func (a *app) answer(ctx context.Context, e *engine.Engine, f *pagedFlags, req q
 		return err
 	}
 	if a.format != "json" {
-		a.aside().Disclosure(&page.Envelope, noun, f.label)
+		a.aside().Disclosure(&page.Envelope, f.asked(req))
 	}
 	if a.format == "csv" {
 		a.aside().Unfinished(page)
@@ -191,7 +210,7 @@ func (a *app) explainSQL(ctx context.Context, e *engine.Engine, req query.Paged)
 	})
 }
 
-func (a *app) export(ctx context.Context, e *engine.Engine, f *pagedFlags, req query.Paged, noun string) error {
+func (a *app) export(ctx context.Context, e *engine.Engine, f *pagedFlags, req query.Paged) error {
 	a.format = cmp.Or(a.format, "csv")
 	onTerminal, binary := f.output == "" && a.out.Width > 0, a.format == "parquet" || a.format == "arrow"
 	switch {
@@ -227,7 +246,7 @@ func (a *app) export(ctx context.Context, e *engine.Engine, f *pagedFlags, req q
 		})
 	}
 	if bar.Stop(); err == nil {
-		a.err.Disclosure(envelope, noun, f.label)
+		a.err.Disclosure(envelope, f.asked(req))
 	}
 	return err
 }

@@ -31,7 +31,7 @@ func (a *app) query() *cobra.Command {
 				return err
 			}
 			req.Fields = append(req.Fields, words.names(fields)...)
-			return a.answer(ctx, e, &f.pagedFlags, req, "row", func() (*result.Page, error) { return e.Query(ctx, req) })
+			return a.answer(ctx, e, &f.pagedFlags, req, func() (*result.Page, error) { return e.Query(ctx, req) })
 		}),
 	}
 	a.takesSelection(cmd, &f)

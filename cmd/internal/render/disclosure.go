@@ -43,8 +43,11 @@ func (s Screen) Freshness(list []result.Freshness, notices []result.Notice) {
 		if f.DataFrom != nil {
 			s.line(faint, "", fmt.Sprintf("%s: data from %s through %s", f.Entity, Text(*f.DataFrom), Text(*f.DataThrough)))
 		}
-		superseded := i > 0 && f.Entity == list[0].Entity ||
-			slices.ContainsFunc(notices, func(n result.Notice) bool { return n.Code == result.NewerSnapshot && n.Entity == f.Entity })
+		// A request can read one entity at two snapshots, in either order.
+		superseded := i > 0 && f.Entity == list[0].Entity
+		if at := slices.IndexFunc(notices, func(n result.Notice) bool { return n.Code == result.NewerSnapshot && n.Entity == f.Entity }); at >= 0 {
+			superseded = notices[at].SnapshotID != f.SnapshotID
+		}
 		if !superseded {
 			s.OutOfDate(f)
 		}
@@ -80,22 +83,19 @@ func andMore(count, shown int) string {
 // Notices writes notices, with what each carries. label names a condition by its path.
 func (s Screen) Notices(noticed result.Noticed, label func(path string) string) {
 	for _, n := range noticed.Notices {
-		var details []string
-		for _, value := range n.DidYouMean {
-			details = append(details, catalog.Quote(value))
-		}
 		text := Flags.Reword(n.Message, n.Parts)
-		if details != nil {
-			text, details = text+" Did you mean "+strings.Join(details, " or ")+"?", nil
+		if in := "In " + catalog.Quote(n.In) + ": "; n.In != "" && !strings.HasPrefix(text, in) {
+			text = in + text
 		}
-		for _, c := range n.Conditions {
-			details = append(details, cmp.Or(c.Formula, label(c.Path))+" matches "+humanize.Comma(c.Matches))
+		var meant []string
+		for _, value := range n.DidYouMean {
+			meant = append(meant, catalog.Quote(value))
 		}
-		for _, bucket := range n.Buckets {
-			details = append(details, bucket.Text)
+		if meant != nil {
+			text += " Did you mean " + strings.Join(meant, " or ") + "?"
 		}
-		if details != nil {
-			text += " (" + strings.Join(details, ", ") + ")"
+		if details := carried(n, label); details != "" {
+			text += " (" + details + ")"
 		}
 		s.Warn("%s", text)
 	}
@@ -104,25 +104,44 @@ func (s Screen) Notices(noticed result.Noticed, label func(path string) string) 
 	}
 }
 
-// Disclosure writes what a page says about itself. noun is what it has several of.
-func (s Screen) Disclosure(e *result.Envelope, noun string, label func(path string) string) {
-	shown := Count(e.Total, noun)
+// carried words the lists that a notice holds beside its message.
+func carried(n result.Notice, label func(path string) string) string {
+	var details []string
+	for _, c := range n.Conditions {
+		name := c.Path
+		if n.In == "" { // no flag reaches into an entry
+			name = label(c.Path)
+		}
+		details = append(details, cmp.Or(c.Formula, name)+" matches "+humanize.Comma(c.Matches))
+	}
+	for _, bucket := range n.Buckets {
+		details = append(details, bucket.Text)
+	}
+	if n.FieldsCount > 0 || !strings.Contains(n.Message, strings.Join(n.Fields, ", ")) {
+		details = append(details, n.Fields...)
+	}
+	return strings.Join(details, ", ") + andMore(n.ConditionsCount+n.BucketsCount+n.FieldsCount, len(details))
+}
+
+// Disclosure writes what a page says about itself.
+func (s Screen) Disclosure(e *result.Envelope, asked Asked) {
+	shown := asked.count(e.Total)
 	if e.Offset > 0 {
 		shown = fmt.Sprintf("%s–%s of %s", humanize.Comma(e.Offset+1), humanize.Comma(e.Offset+int64(e.Returned)), shown)
 	} else if e.Truncated {
 		shown = fmt.Sprintf("%s of %s", humanize.Comma(int64(e.Returned)), shown)
 	}
-	switch p := e.Population; {
-	case e.Changes != nil:
-		s.changes(e.Changes)
-	case p.MatchedRows < p.EntityRows && p.MatchedRows == e.Total && noun == "row":
-		shown += fmt.Sprintf(" %s, of %s in %s", map[bool]string{false: "that match", true: "that matches"}[e.Total == 1], humanize.Comma(p.EntityRows), e.Entity)
-	case p.MatchedRows < p.EntityRows:
-		shown += fmt.Sprintf(", from %s of the %s in %s", humanize.Comma(p.MatchedRows), Count(p.EntityRows, "row"), e.Entity)
-	case noun != "row":
-		shown += fmt.Sprintf(", from all %s in %s", Count(p.EntityRows, "row"), e.Entity)
+	if e.Changes != nil {
+		if s.changes(e.Changes); !asked.Filter.IsZero() {
+			shown += ", among the rows that match before or after"
+		}
+	} else {
+		shown += asked.origin(e.Population, e.Total, source(e, e.Entity))
 	}
 	s.Heading("%s", shown)
+	s.totals(e.Totals)
+	s.dropped("", e.Population.DroppedRows)
+	s.stages(e, asked.With)
 	s.Freshness(e.Freshness, e.Notices)
 	for _, c := range e.Coverage {
 		if f := e.Freshness[0]; f.DataFrom == nil || *f.DataFrom != c.Min || *f.DataThrough != c.Max {
@@ -133,7 +152,7 @@ func (s Screen) Disclosure(e *result.Envelope, noun string, label func(path stri
 		s.Warn("This role sees only some of the rows.")
 	}
 	s.Withheld(e.Redacted)
-	s.Notices(e.Noticed, label)
+	s.Notices(e.Noticed, asked.Label)
 	if e.NextPageToken != nil && !s.Lasting {
 		if *e.TruncatedBy == result.ByResponseBytes {
 			s.Warn("The page was cut short by limits.maxResponseBytes.")

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"maps"
 	"math"
 	"slices"
@@ -23,9 +24,15 @@ func Note(p *result.Page, row result.Row, name string) catalog.Value {
 func Skipped(p *result.Page, row result.Row) map[string]int64 {
 	counts := map[string]int64{}
 	for name, count := range cells(Note(p, row, result.SkippedNullsNote)) {
-		counts[name], _ = strconv.ParseInt(count.Text, 10, 64)
+		counts[name] = number(count)
 	}
 	return counts
+}
+
+// number reads a count, which is 0 if it is null.
+func number(count catalog.Value) int64 {
+	n, _ := strconv.ParseInt(count.Text, 10, 64)
+	return n
 }
 
 // Unfinished reports whether a row's time bucket is cut short by the data, the filter or the snapshot.
@@ -36,12 +43,23 @@ func Unfinished(p *result.Page, row result.Row) bool {
 func inPartialPeriod(p *result.Page, row result.Row) bool {
 	// The first dated value of a group is its bucket.
 	i := slices.IndexFunc(p.Columns, func(c result.Column) bool { return c.Kind.Dated() })
-	return i >= 0 && slices.ContainsFunc(p.Notices, func(n result.Notice) bool { return slices.Contains(n.Buckets, row.Values[i]) })
+	return i >= 0 && slices.ContainsFunc(p.Notices, func(n result.Notice) bool {
+		// The buckets of any other result are not this page's.
+		return (n.In == "" || n.In == p.Entity) && slices.Contains(n.Buckets, row.Values[i])
+	})
 }
 
 var reasons = map[result.Reason]string{
 	result.NoRows: "no rows", result.AllNull: "all null", result.TooFewValues: "too few values", result.DivisionByZero: "division by zero",
-	result.NoPrevious: "nothing before", result.NullInput: "null input", result.NoPartner: "no partner",
+	result.NoPrevious: "nothing before", result.NullInput: "null input", result.NoPartner: "no partner", result.NoNext: "nothing after",
+	result.OutOfDomain: "no such value", result.NotConvertible: "not convertible", result.NoBranch: "the formula chose null",
+	result.NotCounted: "not counted", result.NotMatched: "no match", result.TooLong: "too long", result.NotInSource: "not in its source",
+	result.NoElement: "empty list", result.Subtotal: "rolled up in a subtotal", result.Other: "the rest of a top",
+}
+
+// because words the reason for a null.
+func because(reason catalog.Value) string {
+	return cmp.Or(reasons[result.Reason(reason.Text)], reason.Text)
 }
 
 func dataEnds(p *result.Page, row result.Row) (said []string) {
@@ -65,7 +83,7 @@ func remarks(p *result.Page, row result.Row) string {
 		said = append(said, Count(skipped[name], "null")+" skipped in "+name)
 	}
 	for _, name := range slices.Sorted(maps.Keys(why)) {
-		said = append(said, name+": "+reasons[result.Reason(why[name].Text)])
+		said = append(said, name+": "+because(why[name]))
 	}
 	return strings.Join(said, "; ")
 }
@@ -88,7 +106,7 @@ func Tabulate(p *result.Page, brief bool) Table {
 		if brief && grouped && c.Kind == catalog.Float {
 			places = decimalPlaces(p, column)
 		}
-		add(c.Name, c.Kind, func(row result.Row) string { return rounded(row.Values[column], places) })
+		add(c.Name, c.Kind, func(row result.Row) string { return rounded(Cell(p, row, column), places) })
 		counted = counted || !slices.ContainsFunc(p.Rows, func(row result.Row) bool { return row.Values[column] != Note(p, row, result.RowsNote) })
 	}
 	if grouped && !counted {
@@ -132,20 +150,25 @@ func decimalPlaces(p *result.Page, column int) int {
 	return places
 }
 
-func rounded(v catalog.Value, places int) string {
-	if f, err := strconv.ParseFloat(v.Text, 64); err == nil && places >= 0 && math.Abs(f) < 1e15 {
+func rounded(text string, places int) string {
+	if f, err := strconv.ParseFloat(text, 64); err == nil && places >= 0 && math.Abs(f) < 1e15 {
 		return strconv.FormatFloat(f, 'f', places, 64)
 	}
-	return Text(v)
+	return text
 }
+
+// flatNotes are the notes that are columns of a plain table as they stand.
+var flatNotes = []string{result.RowsNote, result.SubtotalNote, result.OtherNote}
 
 // FlatHeader names the columns of a page as a plain table, as an export does.
 func FlatHeader(p *result.Page) (header []catalog.Value) {
 	for _, c := range p.Columns {
 		header = append(header, catalog.Value{Kind: catalog.String, Text: c.Name})
 	}
-	if slices.Contains(p.Notes, result.RowsNote) {
-		header = append(header, catalog.Value{Kind: catalog.String, Text: result.RowsNote})
+	for _, note := range flatNotes {
+		if slices.Contains(p.Notes, note) {
+			header = append(header, catalog.Value{Kind: catalog.String, Text: note})
+		}
 	}
 	for _, name := range p.Skipping {
 		header = append(header, catalog.Value{Kind: catalog.String, Text: result.SkippedNullsNote + "." + name})
@@ -156,8 +179,10 @@ func FlatHeader(p *result.Page) (header []catalog.Value) {
 // FlatRow returns the values that go under [FlatHeader].
 func FlatRow(p *result.Page, row result.Row) []catalog.Value {
 	values := slices.Clip(row.Values)
-	if slices.Contains(p.Notes, result.RowsNote) {
-		values = append(values, Note(p, row, result.RowsNote))
+	for _, note := range flatNotes {
+		if slices.Contains(p.Notes, note) {
+			values = append(values, Note(p, row, note))
+		}
 	}
 	skipped := Skipped(p, row)
 	for _, name := range p.Skipping {

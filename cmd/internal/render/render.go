@@ -106,7 +106,7 @@ func Text(v catalog.Value) string {
 	switch {
 	case v.IsNull():
 		return Null
-	case v.Kind == catalog.String && (v.Text == Null || v.Text == "" || v.Text == `""` || strings.TrimSpace(v.Text) != v.Text):
+	case v.Kind == catalog.String && (v.Text == Null || v.Text == "" || v.Text == `""` || strings.TrimSpace(v.Text) != v.Text || standIn.MatchString(v.Text)):
 		return `"` + v.Text + `"`
 	}
 	return v.Text
