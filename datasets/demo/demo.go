@@ -79,6 +79,9 @@ func Loads() [][]Table {
 		table("products", "what the shop sells", products),
 		table("orders", "one row for each order", ordersAt(orders, exported)),
 		table("order_lines", "the products in each order", lines),
+		table("clicks", "pages viewed in May 2025, by visitors who are not known as customers", makeClicks(random)),
+		table("budget", "planned revenue in euros, by month; a department is a category of products", makeBudget(random)),
+		table("costs", "what the shop pays for a product from a date on; item is its productId", makeCosts(random, prices)),
 	}}
 }
 
