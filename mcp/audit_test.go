@@ -102,6 +102,97 @@ var audit = map[string]map[string]cell{
 	},
 }
 
+// stagedAudit puts each danger where the last step can't see it: in an earlier stage, a join, a shape or a comparison's filter.
+var stagedAudit = map[string]map[string]cell{
+	engine.QueryTool: {
+		"population": {
+			danger:  "a slip in an earlier stage reads as a customer with no open orders",
+			request: `{"with":[{"as":"open","entity":"orders","filter":"status = 'open'"}],"entity":"customers","filter":"customerId not in open.customerId"}`,
+			says:    says(`"restricted":true`, `"stages":[{"as":"open","entityRows":4,"matchedRows":0,"total":0}]`, `"in":"open"`, `"didYouMean":["Open"]`),
+		},
+		"time window": {
+			danger:  "a month that the data never reached reads as a month with no buyers",
+			request: `{"with":[{"as":"late","entity":"orders","filter":"orderedAt >= '2025-08'"}],"entity":"customers","filter":"customerId in late.customerId"}`,
+			says:    says(`"resultsFinal":false`, `"code":"outsideData"`, `"in":"late"`),
+		},
+		"truncation": {
+			danger:  "one of several equals passes for the first",
+			request: `{"with":[{"as":"one","entity":"orders","orderBy":[{"field":"customerId"}],"limit":1}],"entity":"one"}`,
+			says:    says(`"matchedRows":4,"total":1}`, `"code":"tieCut"`),
+		},
+		"freshness": {
+			danger:  "an earlier snapshot hides behind the name of a result",
+			request: `{"with":[{"as":"then","entity":"orders","asOf":"OLD"}],"entity":"orders","filter":"orderId not in then.orderId"}`,
+			says:    says(`"snapshotId":"OLD"`, `"code":"newerSnapshot"`, `"in":"then"`, outOfDate),
+		},
+		"null and zero": {
+			danger:  "a field that one member of a union lacks looks blank",
+			request: `{"with":[{"as":"both","union":["customers","orders"]}],"entity":"both","fields":["total"]}`,
+			says:    says(`"code":"fieldAbsent"`, `{"total":null,"_nullBecause":{"total":"notInSource"}}`),
+		},
+		"neighbouring facts": {
+			danger:  "rows without a partner vanish, and a join that does nothing seems to filter",
+			request: `{"entity":"orders","joins":[{"as":"dearer","to":"orders","on":"dearer.total > total"},{"as":"idle","to":"log"}],"expand":[{"over":"dearer"}]}`,
+			says:    says(`"entityRows":4,"matchedRows":6,"droppedRows":1`, `"code":"joinUnused"`),
+		},
+	},
+	engine.AggregateTool: {
+		"population": {
+			danger:  "a count of groups passes for a count of rows, and some customers for all",
+			request: `{"with":[{"as":"regions","entity":"orders","groupBy":["customers.region"]}],"entity":"regions"}`,
+			says:    says(`"entityRows":2,"matchedRows":2,"restricted":true`, `"stages":[{"as":"regions","entityRows":4,"matchedRows":4,"total":2}]`),
+		},
+		"time window": {
+			danger:  "an unfinished month drags down the monthly average",
+			request: `{"with":[{"as":"months","entity":"orders","groupBy":["startOf(orderedAt, 'month')"]}],"entity":"months","measures":["avg(count)"]}`,
+			says:    says(`"resultsFinal":false`, `"code":"partialPeriod"`, `"in":"months"`, `"buckets":["2025-06-01"]`),
+		},
+		"truncation": {
+			danger:  "the top values pass for all, and the rest for a null key",
+			request: `{"entity":"orders","groupBy":[{"field":"orderId","top":{"n":1}}],"totals":true}`,
+			says:    says(`"code":"tieCut"`, `"totals":{"count":4,"_rows":4}`, `{"count":3,"_rows":3,"_other":3}`),
+		},
+		"freshness": {
+			danger:  "an old load passes for live data, as only a join reads it",
+			request: `{"entity":"customers","joins":[{"as":"o","to":"orders","keys":{"customerId":"customerId"}}],"expand":[{"over":"o"}]}`,
+			says:    says(`{"entity":"orders","snapshotId"`, outOfDate),
+		},
+		"null and zero": {
+			danger:  "an earlier average hides its nulls, and a subtotal passes for the group of nulls",
+			request: `{"with":[{"as":"rated","entity":"orders","groupBy":["status"],"measures":[{"as":"stars","formula":"avg(rating)"}]}],"entity":"rated","groupBy":["stars"],"subtotals":true}`,
+			says:    says(`"in":"rated","field":"stars","rows":2`, `{"stars":null,"count":1,"_rows":1}`, `{"count":2,"_rows":2,"_subtotal":["stars"]}`),
+		},
+		"neighbouring facts": {
+			danger:  "a sum counts each row twice, and leaves out the rows that never loaded",
+			request: `{"with":[{"as":"levels","entity":"log","groupBy":["n"],"subtotals":true}],"entity":"levels","measures":["sum(count)"]}`,
+			says:    says(`"code":"totalRows"`, `"code":"rowsRejected"`, `"in":"levels"`, `"resultsFinal":false`),
+		},
+	},
+	engine.CompareTool: {
+		"population": {
+			danger: "a slip in letter case reads as no changes", request: `{"entity":"orders","filter":"status = 'shipped'"}`,
+			says: says(`"total":0`, `"code":"noMatch"`, `"didYouMean":["Shipped"]`),
+		},
+		"time window": {
+			danger: "a month that the data never reached reads as a month with no changes", request: `{"entity":"orders","filter":"orderedAt >= '2025-08'"}`,
+			says: says(`"resultsFinal":false`, `"code":"outsideData"`),
+		},
+		"truncation": {
+			danger: "a page passes for all, and a row that left the filter for one that was removed", request: `{"entity":"orders","filter":"status = 'Open'","pageSize":1}`,
+			says: says(`"total":2,"offset":0,"returned":1,"truncated":true`, `"added":1,"removed":0,"changed":1`),
+		},
+		"freshness": {danger: "changes since the last load pass for none", request: `{"entity":"orders","filter":"total > 6"}`, says: says(outOfDate)},
+		"null and zero": {
+			danger: "changes to unrated orders vanish", request: `{"entity":"orders","filter":"rating < 9"}`,
+			says: says(`"code":"nullsNotCompared"`, `"field":"rating"`),
+		},
+		"neighbouring facts": {
+			danger: "an order by text passes as sound", request: `{"entity":"orders","filter":"due > '02/02/2025'"}`,
+			says: says(`"code":"comparedAsText"`),
+		},
+	},
+}
+
 func TestEveryToolMeetsEveryCriterion(t *testing.T) {
 	c := newClient(t, "auditor")
 	const header = "orderId,customerId,status,orderedAt,total,rating,due\n"
@@ -122,24 +213,30 @@ func TestEveryToolMeetsEveryCriterion(t *testing.T) {
 	}
 	c.load("wide", wide+"\n")
 
-	for _, tool := range registry() {
+	hold := func(tool string, cells map[string]cell) {
 		for _, criterion := range criteria {
-			cell := audit[tool.name][criterion]
+			cell := cells[criterion]
 			if cell.exempt != "" {
 				continue
 			}
 			if cell.danger == "" || len(cell.says) == 0 {
-				t.Errorf("%s has not been audited for %s", tool.name, criterion)
+				t.Errorf("%s has not been audited for %s", tool, criterion)
 				continue
 			}
 			c.config(auditConfig + cell.config)
-			text := strings.ReplaceAll(c.call(tool.name, strings.ReplaceAll(cell.request, "OLD", old)), old, "OLD")
+			text := strings.ReplaceAll(c.call(tool, strings.ReplaceAll(cell.request, "OLD", old)), old, "OLD")
 			for _, fragment := range cell.says {
 				if !strings.Contains(text, fragment) {
-					t.Errorf("%s, %s: without %s, %s:\n%.1500s", tool.name, criterion, fragment, cell.danger, text)
+					t.Errorf("%s, %s: without %s, %s:\n%.2500s", tool, criterion, fragment, cell.danger, text)
 				}
 			}
 		}
+	}
+	for _, tool := range registry() {
+		hold(tool.name, audit[tool.name])
+	}
+	for tool, cells := range stagedAudit {
+		hold(tool, cells)
 	}
 }
 
@@ -155,7 +252,19 @@ func TestOrdinaryQuestionsDrawNoNotice(t *testing.T) {
 		`{"entity":"orders","filter":{"field":"orderedAt","operator":"between","values":["2025-01-01","2025-03-31T23:59:59"]},"groupBy":[{"field":"orderedAt","grain":"month"}],"timeZone":"Europe/Berlin"}`,
 		`{"entity":"order_lines","groupBy":[{"field":"order.customer.region"},{"field":"product.category"}]}`,
 		`{"entity":"customers","groupBy":[{"field":"referrer.region"},{"field":"signedUpOn","grain":"year"}]}`,
+		`{"with":[{"as":"spend","entity":"orders","groupBy":["customerId"],"measures":[{"as":"spent","formula":"sum(total)"}]}],"entity":"spend","groupBy":["customer.region"],"measures":["median(spent)","sum(spent)"]}`,
+		`{"with":[{"as":"open","entity":"orders","filter":"status = 'Open'"}],"entity":"customers","filter":"customerId not in open.customerId"}`,
+		`{"with":[{"as":"norm","entity":"orders","measures":[{"as":"mean","formula":"avg(total)"}]}],"entity":"orders","joins":[{"to":"norm"}],"filter":"total > norm.mean"}`,
+		`{"with":[{"as":"small","entity":"orders","filter":"total < 10"},{"as":"large","entity":"orders","filter":"total > 300"},{"as":"both","union":["small","large"],"label":"size"}],"entity":"both","groupBy":["size","customer.region"],"measures":["sum(total)"]}`,
+		`{"entity":"order_lines","joins":[{"as":"c","to":"costs","keys":{"productId":"item"},"latest":{"order.orderedAt":"since"}}],"measures":["sum(quantity * c.cost)"]}`,
+		`{"entity":"customers","expand":[{"over":"orders"}],"groupBy":["region"],"measures":["sum(orders.total)","countDistinct(customerId)"]}`,
+		`{"entity":"customers","expand":[{"over":"referrer","index":"depth","repeat":true}],"groupBy":["depth"]}`,
+		`{"entity":"budget","unpivot":{"except":["department"]},"groupBy":["name"],"measures":["sum(value)"],"totals":true}`,
+		`{"entity":"orders","groupBy":["customer.region",{"field":"status","top":{"n":1}}],"measures":["sum(total)"],"subtotals":true}`,
+		`{"entity":"orders","groupBy":["customer.region","status"],"pivot":"status","totals":true}`,
+		`{"entity":"orders","filter":"orderedAt between '2025-01' and '2025-03'","groupBy":[{"field":"orderedAt","grain":"day","from":"2025-01","to":"2025-03"}],"fillGaps":true}`,
 	} {
 		c.expect(engine.AggregateTool, request, `"resultsFinal":true`, `"notices":[]`)
 	}
+	c.expect(engine.CompareTool, `{"entity":"orders","filter":"status = 'Open'"}`, `"resultsFinal":true`, `"notices":[]`)
 }
