@@ -38,7 +38,7 @@ var (
 	pivot     = described("pivot", "A key whose values become columns", text)
 
 	with = described("with", "Named results, for entity, a join's to, or x in name.field. An entry is as plus a request of either tool, with limit in place of pageSize; "+
-		"or as, union (names to stack by field name) and label. It keeps the relationships whose keys it keeps",
+		"or as, union (names to stack by field name) and label (a field for the source). It keeps the relationships whose keys it keeps",
 		list(object(as, entity, plain("union", names), plain("limit", integer))))
 	joins = described("joins", "Relationships for this request. A join drops and adds no row: read as.field if a row has one partner, else use it in rollups or expand",
 		list(object(as, plain("to", text), described("keys", "{own field or formula: their field}", pairs),

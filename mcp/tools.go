@@ -16,7 +16,7 @@ const (
 	rowFormulas = "A formula is like an SQL expression: field, customer.region (a toOne path), [Odd Name], 'text', + - * / ||, = != < <= > >=, " +
 		"in (…), between, like, is null, and, or, not, if(c, a, else), case, and describe_entity's functions. " +
 		"= and like match case; contains(t, 'x') ignores it. A null fails =, < and >, and so passes != and not. || is null if a part is; concat skips nulls. 7 / 2 is 3.5. '2025-03' or a date means that whole period. " +
-		"Clauses go inside a call, in the order where, per, by: total / sum(total per region), previous(total per customerId by orderedAt), rank(by total desc). " +
+		"Clauses go inside a call, in the order where, per, by: total / sum(total per region), previous(total per customerId by orderedAt), rank(by total desc, id). " +
 		"In compute and filter these cover all rows, before the filter."
 	groupFormulas = "Formulas are as in query_entity; describe_entity lists the functions. Clauses go inside a call, in the order where, per, by. " +
 		"A measure covers its group's rows: sum(price * qty) / countDistinct(orderId), count(where late), first(status by changedAt desc). " +
@@ -38,7 +38,7 @@ func registry() []tool {
 		returns: "`rows`, `key`, `fields` (each with `type`, `nulls`, `min`, `max`, `distinct` and `topValues`), `relationships`, `operators`, `maxPageSize`, `snapshots`, `freshness`, `redactedFields`, the load's `notices`, and the `functions` that formulas can call.",
 		caveats: "`topValues` lists every value only of a field that has at most 20. `distinct` is an estimate unless `distinctExact`. A relationship whose `origin` is inferred is a guess from names and values. " +
 			"Fields in `redactedFields` exist but can't be used. If `restricted`, all figures are of the rows that this role may see. " +
-			"`functions` is on the first page, if there is room. " + pagingCaveat,
+			"`operators` names the comparisons allowed: eq is = in a formula, gt is >, and so on. `functions` is on the first page, if there is room. " + pagingCaveat,
 		example: `{"entity":"orders"}`,
 		input:   object(entity, described("fields", "Only these fields", names), asOf, pageToken).requiring("entity"),
 	}, {

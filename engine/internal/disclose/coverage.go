@@ -19,14 +19,8 @@ func (d *Disclosure) measureCoverage(run *runner) {
 		dated = append(dated, slices.DeleteFunc(slices.Clone(g.Keys), func(key *ir.Value) bool { return key.Time.Bucket() == "" })...)
 	}
 	for i, v := range dated {
-		line := v.Time.Line
-		ends, known := d.facts.ends[line]
-		if !known {
-			ends = endsOf(line.Of, run)
-			ends = [2]catalog.Value{ends[0].In(clock.Zone), ends[1].In(clock.Zone)}
-			d.facts.ends[line] = ends
-			d.cover(line.Of.Label, ends)
-		}
+		d.measureLine(v.Time.OfData().Line, run)
+		ends := d.measureLine(v.Time.Line, run)
 		if _, named := v.Expr.(*ir.Column); !named || !v.Kind().Dated() || i >= len(d.subject.Dated) {
 			continue
 		}
@@ -37,6 +31,17 @@ func (d *Disclosure) measureCoverage(run *runner) {
 		}
 		d.cover(v.Label, ends)
 	}
+}
+
+func (d *Disclosure) measureLine(line *ir.Timeline, run *runner) [2]catalog.Value {
+	ends, known := d.facts.ends[line]
+	if !known {
+		ends = endsOf(line.Of, run)
+		ends = [2]catalog.Value{ends[0].In(d.subject.Clock.Zone), ends[1].In(d.subject.Clock.Zone)}
+		d.facts.ends[line] = ends
+		d.cover(line.Of.Label, ends)
+	}
+	return ends
 }
 
 func (d *Disclosure) cover(label string, ends [2]catalog.Value) {
@@ -109,6 +114,7 @@ func (d *Disclosure) endAmong(keys []catalog.Value, end dataEnd) catalog.Value {
 // spannedInPart returns the bucket of a key that holds one end of the data, and that
 // end, if it also holds the day, or the second, beyond. Else it returns nulls.
 func (s subject) spannedInPart(f *facts, key *ir.Value, end dataEnd) (bucket, at catalog.Value) {
+	key = withTime(key, key.Time.OfData())
 	at = f.ends[key.Time.Line][end.place]
 	t, ok := at.Time()
 	beyond := t.Add(time.Duration(end.outward) * time.Second)

@@ -61,12 +61,14 @@ func isBucket(g *bind.Groups, key *ir.Value, bucket catalog.Value) ir.Expr {
 
 func (s subject) cutBuckets(key *ir.Value) []cutBucket {
 	var cuts []cutBucket
-	for _, t := range key.Time.Followed() {
-		following := *key
-		following.Time = t
+	times := key.Time.Followed()
+	if _, earlier := s.Upstream[key.Time.Line.Among]; earlier { // an earlier filter chose what could be picked
+		times = append(times, key.Time.OfData().Followed()...)
+	}
+	for _, t := range times {
 		snapshotAt := s.SnapshotAt(t.Line)
 		for _, bound := range append(boundsOf(s.keptPeriods(t.Line)), snapshotAt) {
-			value, start := s.Clock.ValueAt(&following, bound), s.Clock.Reaches(t, s.Clock.Follow(t, bound))
+			value, start := s.Clock.ValueAt(withTime(key, t), bound), s.Clock.Reaches(t, s.Clock.Follow(t, bound))
 			inside := start.Before(bound) && 0 < start.Year() && start.Year() < 10000
 			listed := slices.ContainsFunc(cuts, func(cut cutBucket) bool { return cut.value == value })
 			if inside && !listed && !endsBefore(t.Line.Of, start) {
@@ -76,6 +78,13 @@ func (s subject) cutBuckets(key *ir.Value) []cutBucket {
 	}
 	slices.SortFunc(cuts, func(a, b cutBucket) int { return cmp.Compare(a.value.Text, b.value.Text) })
 	return cuts
+}
+
+// withTime returns a value as it follows another line.
+func withTime(v *ir.Value, t *ir.Time) *ir.Value {
+	following := *v
+	following.Time = t
+	return &following
 }
 
 // boundsOf lists where some periods start and end. An end at 23:59:59 is meant as the end of the day.

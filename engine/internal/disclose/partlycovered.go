@@ -45,8 +45,9 @@ func (s subject) endBuckets(f *facts, g *bind.Groups, key *ir.Value) []step {
 		return nil
 	}
 	return []step{count{rows: rowSet{g.Frame, g.Having}, totals: countsOf(tests), then: func(counts []int64) []step {
-		ends := f.ends[key.Time.Line]
-		n := say{Code: result.PartlyCovered, Field: key.Time.Line.Of.Label, Min: &ends[0], Max: &ends[1]}
+		line := key.Time.OfData().Line
+		ends := f.ends[line]
+		n := say{Code: result.PartlyCovered, Field: line.Of.Label, Min: &ends[0], Max: &ends[1]}
 		for i, bucket := range buckets {
 			if counts[i] > 0 {
 				n.Buckets = append(n.Buckets, bucket.In(s.Clock.Zone))

@@ -236,5 +236,8 @@ func Summarized(e Expr, use AggregateUse) *Value {
 	if use.AddsFloats {
 		v.Stability = max(v.Stability, LastDigitsVary)
 	}
+	if use.Summing == Picks && v.Kind().Dated() && use.Inputs[0].Time != nil {
+		v.Time = use.Inputs[0].Time.picked(v)
+	}
 	return v.dated()
 }

@@ -65,6 +65,9 @@ func (r *Reuse) time(old *Time) *Time {
 		for _, followed := range old.Line.Follows {
 			line.Follows = append(line.Follows, r.time(followed))
 		}
+		if old.Line.Among != nil {
+			line.Among = r.time(old.OfData()).Line
+		}
 	}
 	return &Time{Line: r.lines[old.Line], Moves: old.Moves}
 }

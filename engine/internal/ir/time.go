@@ -1,6 +1,7 @@
 package ir
 
 import (
+	"cmp"
 	"slices"
 	"time"
 )
@@ -20,6 +21,8 @@ type Timeline struct {
 	SnapshotAt time.Time
 	// Follows are the times that some of its rows have: the members of a union, or the one that a constant pads.
 	Follows []*Time
+	// Among is the line that its values were picked from, as a customer's first order is from all orders.
+	Among *Timeline
 }
 
 // Move takes a time to the start of its unit, or else shifts it.
@@ -53,6 +56,19 @@ func (t *Time) after(m Move) *Time {
 		return nil
 	}
 	return &Time{Line: t.Line, Moves: append(slices.Clip(t.Moves), m)}
+}
+
+// picked returns the time of a value that is one of those of another, such as their least.
+func (t *Time) picked(v *Value) *Time {
+	if slices.ContainsFunc(t.Moves, func(m Move) bool { return m.Shifts }) {
+		return nil
+	}
+	return &Time{Line: &Timeline{Of: v, Among: t.OfData().Line}, Moves: t.Moves}
+}
+
+// OfData returns the time on the line where the data starts and ends. The last first order is not the end of the orders.
+func (t *Time) OfData() *Time {
+	return &Time{Line: cmp.Or(t.Line.Among, t.Line), Moves: t.Moves}
 }
 
 // Followed lists how a value follows its own line, and each that this follows in turn. t may be nil.
