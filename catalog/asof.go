@@ -29,7 +29,7 @@ func (v *View) ReadAsOf(entity, when string, zone *time.Location) error {
 			return e, nil
 		}
 		return Entry{}, Errorf(UnknownSnapshot, "No snapshot of %s is kept from when %s was loaded", Quote(name), entry.ID).
-			Fix("ask without %s, or without that relationship", message.AsOf).At("asOf")
+			Fix("ask about a later snapshot, or without that relationship").At("asOf")
 	}
 	return nil
 }

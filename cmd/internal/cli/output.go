@@ -12,6 +12,7 @@ import (
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/cmd/internal/render"
 	"github.com/candor/candor/engine"
+	"github.com/candor/candor/engine/result"
 )
 
 // extensions name formats. Those that map to "" leave the default.
@@ -19,17 +20,22 @@ var extensions = map[string]string{
 	"": "", ".txt": "", ".csv": "csv", ".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "json", ".md": "markdown", ".parquet": "parquet", ".arrow": "arrow", ".feather": "arrow",
 }
 
-// settleOutput takes the format from --output, and keeps that from replacing the source of an entity that is read.
-func (a *app) settleOutput(e *engine.Engine, entities []string, path string) error {
+// settleFormat takes the format from --output.
+func (a *app) settleFormat(path string) error {
 	format, known := extensions[strings.ToLower(filepath.Ext(path))]
 	if a.format = cmp.Or(a.format, format); a.format == "" && !known {
 		return badUsage("No format has the extension of %s", catalog.Quote(filepath.Base(path))).
 			Fix("end it in .csv, .jsonl, .json, .md, .parquet or .arrow, or give --format")
 	}
+	return nil
+}
+
+// spareSources keeps --output from replacing the source of an entity that the answer was read from.
+func spareSources(e *engine.Engine, answer *result.Envelope, path string) error {
 	target, err := os.Stat(path)
-	for _, entity := range entities {
-		if err == nil && isSource(lookUp(e, entity), target) {
-			return badUsage("--output would overwrite the source of %s", catalog.Quote(entity)).Fix("name another file")
+	for _, read := range answer.Freshness {
+		if err == nil && isSource(lookUp(e, read.Entity), target) {
+			return badUsage("--output would overwrite the source of %s", catalog.Quote(read.Entity)).Fix("name another file")
 		}
 	}
 	return nil

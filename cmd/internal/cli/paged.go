@@ -141,7 +141,7 @@ func (f *pagedFlags) asked(req query.Paged) render.Asked {
 // answer does with a request whatever the flags ask. fetch gets one page of it.
 func (a *app) answer(ctx context.Context, e *engine.Engine, f *pagedFlags, req query.Paged, fetch func() (*result.Page, error)) error {
 	a.request = req
-	if err := a.settleOutput(e, sources(f.asked(req).Selection), f.output); err != nil {
+	if err := a.settleFormat(f.output); err != nil {
 		return err
 	}
 	switch {
@@ -156,6 +156,9 @@ func (a *app) answer(ctx context.Context, e *engine.Engine, f *pagedFlags, req q
 	}
 	page, err := fetch()
 	if err != nil {
+		return err
+	}
+	if err := spareSources(e, &page.Envelope, f.output); err != nil {
 		return err
 	}
 	if err := a.toOutput(f.output, func(to render.Screen) error { return a.writePage(to, page, f) }); err != nil {
@@ -227,22 +230,26 @@ func (a *app) export(ctx context.Context, e *engine.Engine, f *pagedFlags, req q
 	}
 	to := engine.Export{Format: a.format, Raw: f.raw, Progress: func(share float64) { bar.Set(a.format, "exporting", share) }}
 	var envelope *result.Envelope
+	write := func() (err error) {
+		if envelope, err = e.Export(ctx, req, to); err != nil {
+			return err
+		}
+		return spareSources(e, envelope, f.output)
+	}
 	var err error
 	if _, changes := req.(query.Changes); !binary && (a.format == "jsonl" || changes || onTerminal) {
-		err = a.toOutput(f.output, func(out render.Screen) (err error) {
+		err = a.toOutput(f.output, func(out render.Screen) error {
 			var text []byte
 			to.Each = func(page *result.Page) error {
 				text = a.appendRows(text[:0], page, len(page.Rows) == 0, f.raw)
 				return writeText(out, text)
 			}
-			envelope, err = e.Export(ctx, req, to)
-			return err
+			return write()
 		})
 	} else {
-		err = a.toFile(f.output, func(temp string) (err error) {
+		err = a.toFile(f.output, func(temp string) error {
 			to.Path = temp
-			envelope, err = e.Export(ctx, req, to)
-			return err
+			return write()
 		})
 	}
 	if bar.Stop(); err == nil {
