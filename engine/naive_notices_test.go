@@ -53,7 +53,7 @@ func (n *naive) valueNotFound(e *expectation) {
 
 // holdsBut works out a test for a row, letting it past the conditions that are excused.
 func (n *naive) holdsBut(t rowTest, r *record, excused func(condition formula.Node) bool) bool {
-	return satisfied(t.test, func(condition formula.Node) bool {
+	return satisfied(inPairs(t.test), func(condition formula.Node) bool {
 		return excused(condition) || n.holds(cursor{in: t.in, row: r}, condition)
 	})
 }

@@ -57,7 +57,7 @@ func (n *naive) decidedByNull(field column, test formula.Node, r *record) bool {
 	})
 }
 
-// inPairs rewrites each between as two comparisons.
+// inPairs rewrites each in and between as comparisons of two operands.
 func inPairs(test formula.Node) formula.Node {
 	switch test := test.(type) {
 	case *formula.Not:
@@ -65,11 +65,17 @@ func inPairs(test formula.Node) formula.Node {
 	case *formula.Logic:
 		return &formula.Logic{Any: test.Any, Terms: mapped(test.Terms, inPairs)}
 	case *formula.Comparison:
-		if test.Operator == query.Between {
-			return &formula.Logic{Terms: []formula.Node{
-				&formula.Comparison{Operator: query.Gte, Left: test.Left, Right: test.Right[:1]},
-				&formula.Comparison{Operator: query.Lte, Left: test.Left, Right: test.Right[1:]},
-			}}
+		pair := func(op query.Operator, right formula.Node) formula.Node {
+			return &formula.Comparison{Operator: op, Left: test.Left, Right: []formula.Node{right}}
+		}
+		switch test.Operator {
+		case query.Between:
+			return &formula.Logic{Terms: []formula.Node{pair(query.Gte, test.Right[0]), pair(query.Lte, test.Right[1])}}
+		case query.In:
+			return &formula.Logic{Any: true, Terms: mapped(test.Right, func(right formula.Node) formula.Node { return pair(query.Eq, right) })}
+		case query.NotIn:
+			return complement(inPairs(complement(test)))
+		default:
 		}
 	}
 	return test
