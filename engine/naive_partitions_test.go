@@ -28,6 +28,7 @@ func (n *naive) window(at cursor, call *formula.Call, twin windowTwin) cell {
 	}
 	if len(free) == 1 && len(by) == 1 && nameOf(by[0].Node) == free[0] {
 		w.stepped = calendarSteps(at, rows, by[0])
+		n.unsure = n.unsure || w.stepped == nil && at.in.mayKeepBuckets(by[0].Node)
 	}
 	if w.before == w.through && (twin.leftOut == givesNull || twin.leftOut == looksAround && w.stepped != nil) {
 		return cell{why: "notCounted"}
@@ -78,6 +79,16 @@ func (f *frame) calendarOf(node formula.Node) string {
 		return f.calendarOf(call.Args[0])
 	}
 	return grainOf(call)
+}
+
+// mayKeepBuckets reports whether a formula makes a value from calendar buckets of its own kind.
+// The engine goes along those if it can tell that the formula leaves them as they are.
+func (f *frame) mayKeepBuckets(node formula.Node) bool {
+	behind := f.ancestors(node)
+	return slices.ContainsFunc(behind, func(c column) bool { return !c.stored() && c.in.defined[c.name].node.At().Position > 0 }) &&
+		slices.ContainsFunc(behind, func(c column) bool {
+			return c.in.calendarOf(nameNode(c.name)) != "" && c.in.kindOfName(c.name) == f.kindOf(node)
+		})
 }
 
 // firstDay returns a bucket as a moment, if it is a year's number or a date's first parts.

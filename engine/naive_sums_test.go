@@ -35,6 +35,9 @@ func (n *naive) holder(c column, r *record) *record {
 		return cmp.Or(n.partner(r, c.steps()), r)
 	}
 	if c.in.coarse(c) {
+		if per := c.in.inputs(&formula.Logic{Terms: c.acrossRows().Per}); slices.ContainsFunc(per, func(by column) bool { return n.partner(r, by.steps()) == nil }) {
+			return r // where a key is unique, the engine does not see that rows without a partner share a value
+		}
 		return n.peers(c.in, c.in.rows, r, c.acrossRows().Per)[0]
 	}
 	return r
