@@ -72,6 +72,8 @@ func (f *frame) calendarOf(node formula.Node) string {
 		return ""
 	case call.Name == "year":
 		return "year"
+	case call.Name == "toDate" && f.kindOf(call.Args[0]).Dated() && f.kindOf(call.Args[0]) != catalog.Date:
+		return "day"
 	case call.Name == "formatDate":
 		pattern, _ := textOf(call.Args[1])
 		return patternGrains[pattern]

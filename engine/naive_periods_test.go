@@ -109,7 +109,7 @@ func (n *naive) filteredOrBucketed() (values []use) {
 				values = append(values, use{u.in, operand})
 			}
 		}
-		if call, ok := u.node.(*formula.Call); ok && (slices.Contains(calendarParts, call.Name) || u.in.calendarOf(call) != "" && call.Name == "formatDate") {
+		if call, ok := u.node.(*formula.Call); ok && (slices.Contains(calendarParts, call.Name) || u.in.calendarOf(call) != "" && call.Name != "coalesce") {
 			values = append(values, use{u.in, call.Args[0]})
 		}
 	}
