@@ -35,9 +35,6 @@ func (n *naive) holder(c column, r *record) *record {
 		return cmp.Or(n.partner(r, c.steps()), r)
 	}
 	if c.in.coarse(c) {
-		if per := c.in.inputs(&formula.Logic{Terms: c.acrossRows().Per}); slices.ContainsFunc(per, func(by column) bool { return n.partner(r, by.steps()) == nil }) {
-			return r // where a key is unique, the engine does not see that rows without a partner share a value
-		}
 		return n.peers(c.in, c.in.rows, r, c.acrossRows().Per)[0]
 	}
 	return r
@@ -82,8 +79,15 @@ func (n *naive) repeatsIn(in intake, inputs []column) bool {
 		return false
 	}
 	return somePair(in.rows, func(a, b *record) bool {
-		return !slices.ContainsFunc(inputs, func(c column) bool { return n.holder(c, a) != n.holder(c, b) })
+		return !slices.ContainsFunc(inputs, func(c column) bool { return n.holder(c, a) != n.holder(c, b) || n.perNoPartner(c, a) })
 	})
+}
+
+// perNoPartner reports whether a column is an aggregate per a path that leads a row nowhere.
+// Where the path's key is unique, the engine does not see that such rows share a value.
+func (n *naive) perNoPartner(c column, r *record) bool {
+	call := c.acrossRows()
+	return call != nil && slices.ContainsFunc(c.in.inputs(&formula.Logic{Terms: call.Per}), func(per column) bool { return n.partner(r, per.steps()) == nil })
 }
 
 func somePair(rows []*record, related func(a, b *record) bool) bool {
