@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/engine/internal/pager"
+	"github.com/candor/candor/engine/query"
 	"github.com/candor/candor/engine/result"
 )
 
@@ -89,5 +91,18 @@ func TestTodayIsFixedForAllPages(t *testing.T) {
 	token.Minute = uint32(loadedAt.Unix() / 60) // as if the first page had been served then
 	if r := f.ask("query", with(request, "pageToken", token.String())); r.items() != `{"n":2,"d":"2025-06-15"}` || !strings.Contains(string(r.text), `"today":"2025-06-15"`) {
 		t.Errorf("got %s", r.text)
+	}
+}
+
+func TestUnpivotTakesMoreFieldsThanAListHolds(t *testing.T) {
+	const fields = query.MaxValues + 1
+	header, row := "id", "7"
+	for i := range fields {
+		header, row = fmt.Sprint(header, ",c", i), row+",2"
+	}
+	f := newFixture(t).csv("wide", header+"\n"+row+"\n")
+	r := f.ask("aggregate", `{"entity":"wide","unpivot":{"except":["id"]},"groupBy":["id"],"measures":[{"as":"n","formula":"sum(value)"}]}`)
+	if got := string(r.Items[0]); !strings.HasPrefix(got, fmt.Sprintf(`{"id":7,"n":%d,`, 2*fields)) {
+		t.Errorf("got %s", got)
 	}
 }

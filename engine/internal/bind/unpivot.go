@@ -88,8 +88,8 @@ func (s *selection) unpivoted(req *query.Unpivot) ([]*ir.Value, error) {
 	if list == &req.Except {
 		listed = without(s.root.Fields, listed)
 	}
-	if len(listed) == 0 || len(listed) > query.MaxValues {
-		return nil, catalog.Errorf(catalog.LimitExceeded, "unpivot takes from 1 to %d fields, and this comes to %d", query.MaxValues, len(listed)).Fix("list them in fields").At(path)
+	if len(listed) == 0 {
+		return nil, catalog.Errorf(catalog.InvalidRequest, "except leaves no field to unpivot").Fix("list only the columns that stay").At(path)
 	}
 	return listed, nil
 }

@@ -22,7 +22,7 @@ func Determine(known []*Key, wanted ...*Key) bool {
 	}
 	open := func(k *Key) bool { return !determined[k] }
 	met := func(keys []*Key) bool { return !slices.ContainsFunc(keys, open) }
-	relevant := behind(wanted)
+	relevant := behind(wanted, determined)
 	for grown := true; grown; {
 		grown = false
 		for _, k := range relevant {
@@ -34,14 +34,15 @@ func Determine(known []*Key, wanted ...*Key) bool {
 	return met(wanted)
 }
 
-// behind lists some keys and all that could help to determine them, the furthest first.
-func behind(keys []*Key) []*Key {
+// behind lists some keys and all that could help to determine them, the furthest first. It stops at
+// those that are known: behind a row's key lie all its unique fields, and a wide table has thousands.
+func behind(keys []*Key, known map[*Key]bool) []*Key {
 	var all []*Key
 	seen := map[*Key]bool{}
 	var visit func([]*Key)
 	visit = func(keys []*Key) {
 		for _, k := range keys {
-			if seen[k] {
+			if seen[k] || known[k] {
 				continue
 			}
 			seen[k] = true
