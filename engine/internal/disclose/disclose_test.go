@@ -29,7 +29,7 @@ func TestRules(t *testing.T) {
 			t.Errorf("%s: %v", parts[0], err)
 			return "refused"
 		}
-		queries := append(r.Stages, r.Query)
+		queries := append(slices.Clone(r.Stages), r.Query)
 		d := disclose.Of(queries[slices.IndexFunc(queries, func(q *bind.Query) bool { return q.Name == strings.TrimSpace(stage) })])
 		lines, err := runChecks(d, parts[1:])
 		if err != nil {

@@ -43,7 +43,7 @@ func (p *Plan) Disclose(tallied []catalog.Value, first Values) (*Answer, iter.Se
 			return
 		}
 		a.Notices = slices.Concat(a.Notices, earlier)
-		if p.Query.Totals != nil {
+		if p.Totals != nil {
 			a.total(yield)
 		}
 	}
@@ -79,7 +79,7 @@ func (p *Plan) observed(tallied []catalog.Value, first Values) disclose.Observed
 
 // total works out the totals, as the one item of a result of their own.
 func (a *Answer) total(yield func(*disclose.Check) bool) {
-	t := a.plan.Query.Totals
+	t := a.plan.Totals
 	one := &Plan{Request: &bind.Request{Query: &bind.Query{Outputs: t.Outputs, Clock: a.plan.Clock, Groups: new(bind.Groups)}}}
 	one.placed = map[ir.Expr]position{}
 	one.Groups.Frame = new(bind.Frame)
