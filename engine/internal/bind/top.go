@@ -75,7 +75,7 @@ type Cut struct {
 
 // cutAt records that the query keeps only its first rows.
 func (q *Query) cutAt(n int, rows ir.Node) {
-	if len(q.OrderBy) > 0 {
+	if len(q.SortedBy) > 0 {
 		q.Cuts = append(q.Cuts, Cut{N: n, By: q.SortedBy, Ties: tiesAt(n, rows, q.OrderBy, q.Order())})
 	}
 }
