@@ -139,6 +139,7 @@ func (s *scope) latest(j *join, p *partners, ownText, theirText string) error {
 	if err != nil {
 		return catalog.AsError(err).At(path)
 	}
+	x, y = withoutNaN(own, x), withoutNaN(theirs, y)
 	s.query.Compared = append(s.query.Compared, own, theirs)
 	greatest := ir.Aggregated(ir.Max, theirs.Expr.Type(), nil, theirs.Expr)
 	var best ir.Expr
@@ -157,6 +158,14 @@ func (s *scope) latest(j *join, p *partners, ownText, theirText string) error {
 	found := ir.Scalar(best, ir.ScalarUse{Meaning: ir.Classifies, Inputs: slices.Concat(p.ownKeys, p.onValues, []*ir.Value{own})})
 	found.Nullable = true
 	p.addKey(found, theirs, best, theirs.Expr)
-	j.given = append(j.given, x)
+	j.given = append(j.given, own.Expr)
 	return nil
+}
+
+// withoutNaN makes a value's key null where the value is NaN, which is neither less nor more than anything.
+func withoutNaN(v *ir.Value, key ir.Expr) ir.Expr {
+	if !v.MayBeNaN() {
+		return key
+	}
+	return ir.Choose(ir.Test(ir.NotNaN, v.Expr), key)
 }
