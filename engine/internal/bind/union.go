@@ -44,7 +44,11 @@ func (b *binder) union(entry query.Entry) (*Relation, []string, error) {
 		names = append(names, member.Name)
 	}
 	for _, layers := range u.byName() {
-		u.Fields = append(u.Fields, u.stackField(layers))
+		field, err := u.stackField(layers)
+		if err != nil {
+			return nil, nil, err
+		}
+		u.Fields = append(u.Fields, field)
 	}
 	if i := slices.IndexFunc(u.Fields, func(v *ir.Value) bool { return v.Name == levelField }); i >= 0 {
 		u.Level = u.Fields[i]
@@ -107,7 +111,7 @@ func (u *stack) column(label string, valueIn func(member int) ir.Expr) *ir.Colum
 	return c
 }
 
-func (u *stack) stackField(fields []*ir.Value) *ir.Value {
+func (u *stack) stackField(fields []*ir.Value) (*ir.Value, error) {
 	var layers []ir.Layer
 	var held []*ir.Value
 	var lacking []string
@@ -118,7 +122,11 @@ func (u *stack) stackField(fields []*ir.Value) *ir.Value {
 			layers, held = append(layers, ir.Layer{Value: field, Row: u.members[i].Key}), append(held, field)
 		}
 	}
-	name, widened := held[0].Name, u.widen(held)
+	name := held[0].Name
+	widened, err := u.widen(held, "union", func(v *ir.Value) ir.Node { return u.members[slices.Index(fields, v)].Node })
+	if err != nil {
+		return nil, err
+	}
 	column := u.column("field", func(i int) ir.Expr {
 		if fields[i] == nil {
 			return ir.Null(widened[0].Type())
@@ -142,7 +150,7 @@ func (u *stack) stackField(fields []*ir.Value) *ir.Value {
 	for _, field := range held {
 		u.holding[field] = v
 	}
-	return v
+	return v, nil
 }
 
 func (u *stack) noteAbsence(field string, from []string) {
@@ -155,12 +163,27 @@ func (u *stack) noteAbsence(field string, from []string) {
 }
 
 // widen converts some values to a type that holds them all without loss. If only text does, it records that.
-func (b *binder) widen(values []*ir.Value) []ir.Expr {
-	exprs, asText := funcs.Widen(funcs.Env{Clock: b.clock}, values)
+// Whether a float holds an exact number goes by the rows, as a sum's type has room that its values seldom use.
+func (b *binder) widen(values []*ir.Value, what string, rowsOf func(*ir.Value) ir.Node) ([]ir.Expr, error) {
+	var long []*ir.Value
+	for i, v := range values {
+		rounded := funcs.RoundedAmong(values, v)
+		if rounded == nil {
+			continue
+		}
+		rows, known := b.measured(index("digits in "+what+" of "+v.Name, i), false, func() ir.Select { return ir.Summary(rowsOf(v), ir.CountOf(rounded)) })
+		if !known {
+			return nil, b.pending()
+		}
+		if wholeOf(rows[0][0]) > 0 {
+			long = append(long, v)
+		}
+	}
+	exprs, asText := funcs.Widen(funcs.Env{Clock: b.clock}, values, long)
 	if asText != nil {
 		b.query.Widened = append(b.query.Widened, asText)
 	}
-	return exprs
+	return exprs, nil
 }
 
 // number gives the rows their order: that of the members, then each one's own.

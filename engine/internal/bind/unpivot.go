@@ -30,7 +30,10 @@ func (s *selection) unpivot(req query.Unpivot) error {
 	}
 	s.applied.Unpivot = req
 
-	values := s.widen(fields)
+	values, err := s.widen(fields, "unpivot", func(*ir.Value) ir.Node { return s.Node })
+	if err != nil {
+		return err
+	}
 	var layers []ir.Layer
 	var reasons []ir.Expr
 	for _, field := range fields {

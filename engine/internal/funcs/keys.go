@@ -32,13 +32,13 @@ func OrderedKeys(clock *literal.Clock, own, theirs *ir.Value) (x, y ir.Expr, err
 }
 
 // Widen converts some values to a type that holds them all without loss. If no
-// type but text does, unlike is two of them that make it so.
-func Widen(env Env, values []*ir.Value) (widened []ir.Expr, unlike []*ir.Value) {
+// type but text does, unlike is two of them that make it so. long are those that a float would round.
+func Widen(env Env, values, long []*ir.Value) (widened []ir.Expr, unlike []*ir.Value) {
 	typed := slices.DeleteFunc(slices.Clone(values), holdsNothing)
 	if len(typed) == 0 {
 		typed = values
 	}
-	common, fits := commonWithoutLoss(typed)
+	common, fits := commonWithoutLoss(typed, long)
 	for _, v := range values {
 		switch {
 		case !slices.Contains(typed, v):
@@ -50,11 +50,23 @@ func Widen(env Env, values []*ir.Value) (widened []ir.Expr, unlike []*ir.Value) 
 		}
 	}
 	if !fits {
-		other := slices.IndexFunc(typed, func(v *ir.Value) bool { _, fits := commonWithoutLoss([]*ir.Value{typed[0], v}); return !fits })
+		other := slices.IndexFunc(typed, func(v *ir.Value) bool { _, fits := commonWithoutLoss([]*ir.Value{typed[0], v}, long); return !fits })
 		unlike = []*ir.Value{typed[0], typed[max(other, 1)]}
 	}
 	return widened, unlike
 }
+
+// RoundedAmong is true where one of some values would lose digits if they all became floats. It is nil if that can't be.
+func RoundedAmong(values []*ir.Value, v *ir.Value) ir.Expr {
+	floats := slices.ContainsFunc(values, func(other *ir.Value) bool { return other.Kind() == catalog.Float })
+	if !floats || !v.Kind().Exact() || ir.Digits(v.Expr)+v.Expr.Type().Scale <= floatDigits {
+		return nil
+	}
+	return ir.Test(ir.Matches, ir.Convert(v.Expr, ir.Text), pastFloatDigits)
+}
+
+// pastFloatDigits matches a number with more than [floatDigits] significant digits.
+const pastFloatDigits ir.Word = `.*[1-9](\.?\d){14,}\.?[1-9].*`
 
 // holdsNothing reports whether a value is known to be null in every row, so that its type means nothing.
 func holdsNothing(v *ir.Value) bool {
@@ -64,7 +76,7 @@ func holdsNothing(v *ir.Value) bool {
 	return v.Profile != nil && v.Kind() == catalog.String && v.Profile.Min == nil && v.Profile.Nulls > 0
 }
 
-func commonWithoutLoss(values []*ir.Value) (catalog.Type, bool) {
+func commonWithoutLoss(values, long []*ir.Value) (catalog.Type, bool) {
 	exprs := ir.Exprs(values)
 	all := func(is func(catalog.Kind) bool) bool {
 		return !slices.ContainsFunc(values, func(v *ir.Value) bool { return !is(v.Kind()) })
@@ -73,11 +85,8 @@ func commonWithoutLoss(values []*ir.Value) (catalog.Type, bool) {
 	switch {
 	case all(catalog.Kind.Exact):
 		return textUnless(MostDigits(exprs)+common.Scale <= catalog.MaxDigits, common)
-	case all(catalog.Kind.Numeric): // a sum's type has room that its values seldom use, so only stored digits count
-		long := func(v *ir.Value) bool {
-			return v.Profile != nil && v.Kind().Exact() && ir.Digits(v.Expr)+v.Expr.Type().Scale > floatDigits
-		}
-		return textUnless(!slices.ContainsFunc(values, long), ir.Float)
+	case all(catalog.Kind.Numeric):
+		return textUnless(!slices.ContainsFunc(values, func(v *ir.Value) bool { return slices.Contains(long, v) }), ir.Float)
 	case all(kindOf(common.Kind)):
 		return common, true
 	case all(kindOf(catalog.Date, catalog.Timestamp)):
