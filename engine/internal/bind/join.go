@@ -69,8 +69,9 @@ func (s *scope) pair(j *join, p *partners) error {
 		return catalog.Errorf(catalog.InvalidRequest, "The keys of the join %s depend on the join itself", catalog.Quote(j.As)).
 			Fix("put own fields on the left of keys, and theirs, without a prefix, on the right").At(j.path + ".keys")
 	}
-	j.binding, j.used = true, true
-	defer func() { j.binding = false }()
+	left := s.root.Relation
+	j.binding, j.used, s.root.Relation = true, true, s.root.whole()
+	defer func() { j.binding, s.root.Relation = false, left }()
 	s.input.Joins = append(s.input.Joins, j.As)
 	s.query.Filters = append(s.query.Filters, FilterUse{Role: Joined, Rows: p.Frame})
 

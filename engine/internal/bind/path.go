@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/candor/candor/catalog"
@@ -16,6 +17,8 @@ type step struct {
 	via  *relationship
 	// own are the relationships that the request adds, which come before the relation's.
 	own []*relationship
+	// turned is the relation before an unpivot took some of its fields, or nil.
+	turned *Relation
 	// total means that every row has a partner here.
 	total bool
 	// pairing holds what the pairing on the way adds to each value: its hazards, and whether it is stable.
@@ -25,6 +28,9 @@ type step struct {
 
 // ways lists the relationships that lead on from the step.
 func (at *step) ways() []*relationship { return slices.Concat(at.own, at.relationships()) }
+
+// whole is the relation as joins see it, since they come before an unpivot.
+func (at *step) whole() *Relation { return cmp.Or(at.turned, at.Relation) }
 
 func (at *step) next(r *relationship, to *Relation) *step {
 	return &step{Relation: to, path: at.path + r.Name + ".", via: r, pairing: at.pairing, values: map[*ir.Value]*ir.Value{}}

@@ -88,7 +88,7 @@ func keysAgain(owner *step, p *partners, onward *Relation) ([]keyPair, error) {
 		}
 		own, errOwn := onward.Field(name)
 		theirs, errTheirs := onward.Field(p.keys[i].Name)
-		if errOwn != nil || errTheirs != nil || !slices.Contains(ir.Exprs(owner.Fields), key.Expr) || own.Kind() != key.Kind() {
+		if errOwn != nil || errTheirs != nil || !slices.Contains(ir.Exprs(owner.whole().Fields), key.Expr) || own.Kind() != key.Kind() {
 			return nil, cannot
 		}
 		pairs = append(pairs, keyPair{own, theirs})

@@ -23,7 +23,7 @@ func (s *selection) unpivot(req query.Unpivot) error {
 	}
 	rest := *s.root.Relation
 	rest.Fields = without(rest.Fields, fields)
-	s.root.Relation = &rest
+	s.root.Relation, s.root.turned = &rest, s.root.Relation
 	req.Name, req.Value = cmp.Or(req.Name, "name"), cmp.Or(req.Value, "value")
 	if err := cmp.Or(checkName(req.Name, "unpivot.name", s.taken()), checkName(req.Value, "unpivot.value", append(s.taken(), req.Name))); err != nil {
 		return err
