@@ -74,6 +74,9 @@ func (g *grouping) summarize(req query.Groups, applied *query.Groups) error {
 		if g, err = long.pivot(pivot); err != nil {
 			return err
 		}
+		if err := g.recountRest(rows, req.Subtotals); err != nil {
+			return err
+		}
 	}
 	late, err := g.derive(req.Derive[early:], early)
 	if err != nil {

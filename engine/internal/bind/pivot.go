@@ -116,9 +116,7 @@ func (g *grouping) spread(key *groupKey) *grouping {
 			continue
 		}
 		if g.IsRest(old) != ir.Never {
-			most := a.Measure("values", ir.Aggregated(ir.Max, ir.Integer, nil, g.Rest.Values.Expr))
-			wide.Rest = &Rest{Is: carry(g.Rest.Is), Values: wide.mark(otherField, most)}
-			wide.Rest.Values.Nullable = true
+			wide.Rest = &Rest{Is: carry(g.Rest.Is)}
 		}
 		v := carry(old)
 		if g.IsRest(old) != ir.Never {

@@ -58,9 +58,28 @@ func (g *grouping) top(rows ir.Node, requests []query.Group) (ir.Node, error) {
 func (g *Groups) countRest(key *ir.Value, all funcs.Over) {
 	distinct := ir.Aggregated(ir.CountDistinct, ir.Integer, nil, key.Expr)
 	null := ir.Choose(ir.Test(ir.Greater, ir.CountOf(ir.Test(ir.IsNull, key.Expr)), ir.Int(0)), ir.Int(1), ir.Int(0))
-	count := ir.Apply(ir.Coalesce, ir.Integer, all.Column("values", ir.Apply(ir.Add, ir.Integer, distinct, null)), ir.Int(0))
+	g.markRest(all.Column("values", ir.Apply(ir.Add, ir.Integer, distinct, null)))
+}
+
+// markRest gives the groups of the rest their count of values, which is null in one that fills a gap.
+func (g *Groups) markRest(values ir.Expr) {
+	count := ir.Apply(ir.Coalesce, ir.Integer, values, ir.Int(0))
 	g.Rest.Values = g.mark(otherField, ir.Bounded(ir.Choose(g.Rest.Is.Expr, count), ir.RowDigits))
 	g.Rest.Values.Nullable = true
+}
+
+// recountRest counts the values in each group of the rest after a pivot. One value may be under several columns, so it goes back to the rows.
+func (g *grouping) recountRest(rows ir.Node, subtotals bool) error {
+	if g.Rest == nil {
+		return nil
+	}
+	counts := &grouping{rows: g.rows, keys: g.keys}
+	if _, _, err := counts.aggregate(rows, g.rolledUp(subtotals, nil), false); err != nil {
+		return err
+	}
+	g.Node = &ir.Join{Kind: ir.Optional, Left: g.Node, Right: counts.Node, On: ir.Pairwise(ir.Same, ir.SortedBy(g.Order), ir.SortedBy(counts.Order))}
+	g.markRest(counts.Rest.Values.Expr)
+	return nil
 }
 
 // Cut is a place where only the first of some rows are kept.
