@@ -95,28 +95,38 @@ func (g *Groups) fill(a *ir.Aggregate) {
 	genuine := ir.Expr(ir.Always)
 	if len(others) == 0 && f.From != nil && f.To != nil { // with no group at all, one of nulls stands in
 		g.Node, genuine = &ir.Join{Kind: ir.Optional, Left: ir.OneRow(), Right: a, On: ir.Always}, ir.Present(a.Measure("n", ir.CountOf(nil)))
+	} else if f.From != nil && f.To != nil && len(g.RolledUp) == len(g.Keys) && g.RolledUp[0] == f.Key {
+		genuine = g.standInForFirstKey(a)
 	}
 	overAll := func(fn ir.Fn, e ir.Expr) ir.Expr { return ir.Over(ir.Aggregated(fn, e.Type(), nil, e)) }
 	minus := func(x, y ir.Expr) ir.Expr { return ir.Apply(ir.Subtract, ir.Integer, x, y) }
 	orElse := func(x, y ir.Expr) ir.Expr { return ir.Apply(ir.Coalesce, ir.Integer, x, y) }
 
-	first := overAll(ir.Min, ir.Choose(ir.Test(ir.NotNull, axis.Steps(bucket, bucket)), bucket))
+	inRange := g.withinRange()
+	first := overAll(ir.Min, ir.Choose(ir.Test(ir.NotNull, axis.Steps(inRange, inRange)), inRange))
 	if f.From != nil {
-		first = ir.Apply("least", bucket.Type(), first, ir.Convert(f.From, bucket.Type()))
+		first = ir.Convert(f.From, bucket.Type())
 	}
 	first = g.Column("first", first)
-	steps := g.Column("steps", axis.Steps(first, bucket))
-	last := overAll(ir.Max, steps)
+	steps := g.Column("steps", axis.Steps(first, inRange))
+	last := orElse(overAll(ir.Max, steps), ir.Int(-1))
 	if f.To != nil {
-		last = ir.Apply(ir.Greatest, ir.Integer, last, axis.Steps(first, f.To))
+		last = ir.Apply(ir.Greatest, ir.Integer, axis.Steps(first, f.To), ir.Int(-1))
 	}
-	last = g.Column("last", orElse(last, ir.Int(-1)))
-	// A bucket that is off the axis, such as null, comes after the last.
-	own := g.Column("own", orElse(steps, minus(last, ir.Int(-1))))
+	last = g.Column("last", last)
+	// A bucket before the range comes just before the first. Any other that is off the axis, such as null, comes after the last.
+	outside := minus(last, ir.Int(-1))
+	if f.From != nil {
+		outside = ir.Choose(ir.Test(ir.Less, bucket, f.From), ir.Int(-1), outside)
+	}
+	own := g.Column("own", orElse(steps, outside))
 	neighbour := func(fn ir.Fn) ir.Expr {
 		return &ir.Window{Reduce: *ir.Aggregated(fn, ir.Integer, nil, own), Per: others, By: ir.Ascending(own)}
 	}
 	opens := ir.AllOf(ir.Test(ir.IsNull, neighbour(ir.Lag)), ir.Unless(g.IsRolledUp(f.Key)))
+	if f.From != nil {
+		opens = ir.AllOf(opens, ir.Test(ir.Greater, own, ir.Int(0)))
+	}
 	from := g.Column("from", ir.Choose(opens, ir.Int(0), own))
 	to := g.Column("to", ir.Apply(ir.Greatest, ir.Integer, own, orElse(minus(neighbour(ir.Lead), ir.Int(1)), last)))
 	size := g.Column("size", overAll(ir.Sum, minus(to, minus(from, ir.Int(1)))))
@@ -124,18 +134,37 @@ func (g *Groups) fill(a *ir.Aggregate) {
 	step := g.Column("step", ir.Apply(ir.Series, ir.Integer, from, bounded))
 
 	held := ir.Test(ir.Equal, step, own)
-	var inRange []ir.Expr
-	if f.From != nil {
-		inRange = append(inRange, ir.Test(ir.AtLeast, step, axis.Steps(first, f.From)))
+	if genuine != ir.Always {
+		g.Node = ir.Filtered(g.Node, ir.AnyOf(genuine, ir.Test(ir.Not, held)))
 	}
-	if f.To != nil {
-		inRange = append(inRange, ir.Test(ir.AtMost, step, axis.Steps(first, f.To)))
-	}
-	g.Node = ir.Filtered(g.Node, ir.AnyOf(ir.AllOf(held, genuine), ir.AllOf(inRange...)))
 	column, _ := bucket.(*ir.Column)
 	replaced := []ir.Definition{{Column: column, Expr: ir.Choose(held, bucket, axis.Advance(first, step))}}
 	for _, m := range a.Measures {
 		replaced = append(replaced, ir.Definition{Column: m.Column, Expr: ir.Choose(held, m.Column)})
 	}
 	g.Node = &ir.Project{Input: g.Node, Adds: replaced}
+}
+
+// withinRange returns the bucket of each group, or null if that is outside from and to.
+func (g *Groups) withinRange() ir.Expr {
+	f, bucket := g.Filled, g.Filled.Key.Expr
+	var tests []ir.Expr
+	if f.From != nil {
+		tests = append(tests, ir.Test(ir.AtLeast, bucket, f.From))
+	}
+	if f.To != nil {
+		tests = append(tests, ir.Test(ir.AtMost, bucket, f.To))
+	}
+	if tests == nil {
+		return bucket
+	}
+	return g.Column("inRange", ir.Choose(ir.AllOf(tests...), bucket))
+}
+
+// standInForFirstKey copies the last subtotal, if there is no other group, into the level of the first key alone. It returns what is false of the copy.
+func (g *Groups) standInForFirstKey(a *ir.Aggregate) (genuine ir.Expr) {
+	alone := ir.Test(ir.Equal, a.Measure("n", ir.CountOf(nil)), ir.Int(0))
+	copied := g.Column("copy", ir.Apply(ir.Series, ir.Integer, ir.Int(0), ir.Choose(alone, ir.Int(1), ir.Int(0))))
+	g.Node = &ir.Project{Input: g.Node, Adds: []ir.Definition{{Column: a.Level, Expr: ir.Apply(ir.Subtract, ir.Integer, a.Level, copied)}}}
+	return ir.Test(ir.Equal, copied, ir.Int(0))
 }
