@@ -216,9 +216,7 @@ type envelope struct {
 
 func (e envelope) noticeFacts() (facts []string) {
 	for _, n := range e.Notices {
-		if n.Code != result.BucketsOmitted { // the evaluator has no twin for it
-			facts = append(facts, factOf(n))
-		}
+		facts = append(facts, factOf(n))
 	}
 	return facts
 }

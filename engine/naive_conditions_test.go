@@ -34,6 +34,8 @@ func (n *naive) holds(at cursor, test formula.Node) bool {
 		switch c := condition.(type) {
 		case *formula.Not:
 			return !n.holds(at, c.Term)
+		case *formula.Membership:
+			return n.occurs(at, c)
 		case *formula.Comparison:
 			return n.compare(at, c.Operator, n.eval(at, c.Left).value, c.Right)
 		}

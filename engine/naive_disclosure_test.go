@@ -102,10 +102,11 @@ func (n *naive) disclose(items []*record) disclosure {
 	n.hazards(&d.notices)
 	n.unmatchedRows(&d.notices)
 	if n.reworksTime() {
-		d.notices.open = append(d.notices.open, result.OutsideData, result.PartialPeriod)
+		d.notices.open = append(d.notices.open, result.OutsideData, result.PartialPeriod, result.BucketsOmitted)
 		return d
 	}
 	n.outsideData(&d.notices)
+	n.bucketsOmitted(&d.notices)
 	n.partialPeriod(&d.notices, items)
 	return d
 }

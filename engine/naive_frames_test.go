@@ -7,6 +7,7 @@ import (
 
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/engine/internal/formula"
+	"github.com/candor/candor/engine/query"
 )
 
 // naive answers one request.
@@ -20,6 +21,12 @@ type naive struct {
 	// parts counts the hidden names.
 	parts int
 	kinds map[*formula.Call][]catalog.Kind
+	// input, if set, is read in place of the entity, and relations are what else a stage can read.
+	input     *frame
+	relations map[string]*relation
+	// filled is the key whose gaps were filled. blank stands in for the groups if there are none.
+	filled query.Group
+	blank  []*record
 	trace
 }
 
@@ -32,12 +39,16 @@ type cell struct {
 	inputs  []any
 	// passedOver are the rows that held those nulls.
 	passedOver []*record
+	// owner is the row that the value belongs to, however often stages repeat it.
+	owner *record
 }
 
 // record is a row, or a group with its members.
 type record struct {
 	cells   map[string]cell
 	members []*record
+	// links are set in a row of a relation.
+	links map[string]link
 }
 
 func newRecord() *record { return &record{cells: map[string]cell{}} }
@@ -52,6 +63,8 @@ type frame struct {
 	prefix string
 	// keys name the keys of groups.
 	keys []string
+	// over is set if the fields are those of a relation.
+	over *relation
 }
 
 type definition struct {
@@ -107,6 +120,9 @@ func (n *naive) partner(r *record, steps []string) *record {
 }
 
 func (n *naive) lookUp(r *record, path string) cell {
+	if r.links != nil {
+		return r.follow(path)
+	}
 	steps, last := splitPath(path)
 	if target := n.partner(r, steps); target != nil {
 		return target.cells[last]

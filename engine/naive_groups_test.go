@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -68,7 +69,7 @@ const mostGroups = 300
 
 // fill adds the empty buckets, and reports false if there are too many.
 func (n *naive) fill(groups *frame, by []query.Group) bool {
-	axis := those(by, func(g query.Group) bool { return g.Grain != "" || g.Edges != nil || !g.BinWidth.IsNull() })[0]
+	axis := axisOf(by)
 	var buckets []any
 	for _, g := range groups.rows {
 		v := g.cells[axis.As].value
@@ -76,13 +77,16 @@ func (n *naive) fill(groups *frame, by []query.Group) bool {
 			buckets = append(buckets, v)
 		}
 	}
-	if len(buckets) == 0 {
+	first, last := n.rangeEnd(axis, axis.From, false), n.rangeEnd(axis, axis.To, true)
+	if n.filled = axis; len(buckets) > 0 {
+		first, last = cmp.Or(first, slices.MinFunc(buckets, order)), cmp.Or(last, slices.MaxFunc(buckets, order))
+	}
+	if first == nil || last == nil {
 		return true
 	}
-	first, last := slices.MinFunc(buckets, order), slices.MaxFunc(buckets, order)
-	for _, g := range slices.Clone(groups.rows) {
+	for _, g := range slices.Concat(groups.rows, n.blank) {
 		for v := first; order(v, last) <= 0; v = n.nextBucket(axis, v) {
-			keyed := &record{cells: maps.Clone(g.cells)}
+			keyed := &record{cells: maps.Clone(g.cells), links: g.links}
 			keyed.cells[axis.As] = cell{value: v}
 			n.groupLike(groups, keyed)
 			if len(groups.rows) > mostGroups {

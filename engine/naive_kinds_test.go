@@ -40,6 +40,10 @@ func (f *frame) kindOfName(text string) catalog.Kind {
 	if def, defined := f.defined[text]; defined {
 		return def.in.kindOf(def.node)
 	}
+	if f.over != nil {
+		a, _ := f.over.resolve(text)
+		return a.kind
+	}
 	entity, field := column{f, text}.home()
 	return those(schemas[entity], func(n name) bool { return n.text == field })[0].kind
 }

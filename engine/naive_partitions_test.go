@@ -68,6 +68,9 @@ func (f *frame) calendarOf(node formula.Node) string {
 	}
 	call, ok := node.(*formula.Call)
 	switch {
+	case !ok && f.over != nil:
+		a, _ := f.over.resolve(nameOf(node))
+		return a.grain
 	case !ok:
 		return ""
 	case call.Name == "year":

@@ -133,8 +133,8 @@ var mirrors = map[query.Operator]query.Operator{"eq": "eq", "ne": "ne", "lt": "g
 // test returns a condition as all or any of comparisons, which have a constant on the left only if they have no name.
 func (n *naive) test(s site, node formula.Node) formula.Node {
 	switch node := node.(type) {
-	case nil:
-		return nil
+	case nil, *formula.Membership:
+		return node
 	case *formula.Not:
 		return complement(n.test(s, node.Term))
 	case *formula.Logic:

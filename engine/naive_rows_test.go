@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -23,7 +24,7 @@ func (n *naive) rows(req query.Rows) (items []*record) {
 // selection returns the rows in scope, and those of them that the request is about.
 func (n *naive) selection(s query.Selection) (*frame, []*record) {
 	n.zone, _ = time.LoadLocation(s.TimeZone)
-	in := n.scan(s.Entity, "")
+	in := cmp.Or(n.input, n.scan(s.Entity, ""))
 	for _, rollup := range s.Rollups {
 		n.rollUp(in, rollup)
 	}

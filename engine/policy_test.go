@@ -24,19 +24,24 @@ roles:
       u: {field: k, operator: lt, value: 3}
 `
 
+// inNarrowScope returns the rows that the narrow role can see.
+func inNarrowScope(entity string, rows [][]*string) [][]*string {
+	const b = 6
+	return those(rows, func(row []*string) bool {
+		return entity == "t" && row[b] != nil && *row[b] == "true" || entity == "u" && len(*row[0]) == 1 && *row[0] < "3"
+	})
+}
+
 // twin returns rows that differ from the given ones only in what the narrow role can't see.
 func (g *generator) twin(entity string, rows [][]*string) (twin [][]*string) {
-	const i, b = 1, 6
-	inScope := func(row []*string) bool {
-		return entity == "t" && row[b] != nil && *row[b] == "true" || entity == "u" && len(*row[0]) == 1 && *row[0] < "3"
-	}
-	twin = slices.DeleteFunc(slices.Clone(rows), func(row []*string) bool { return !inScope(row) })
+	const i = 1
+	twin = inNarrowScope(entity, rows)
 	for n := 0; entity == "t" && n < len(twin); n++ {
 		twin[n] = slices.Clone(twin[n])
 		twin[n][i] = new(fmt.Sprint(g.Int64()))
 	}
 	for _, row := range slices.Concat(g.table(entity), g.table(entity)) { // so u's keys may repeat, out of scope
-		if !inScope(row) {
+		if len(inNarrowScope(entity, [][]*string{row})) == 0 {
 			twin = slices.Insert(twin, g.IntN(len(twin)+1), row)
 		}
 	}

@@ -15,6 +15,11 @@ func (g *generator) selection() (s query.Selection, in []name) {
 		}
 		s.Rollups, in = append(s.Rollups, query.Rollup{Relationship: oneOf(g, toManyPaths[s.Entity]...), Measure: m}), append(in, made)
 	}
+	return g.narrowed(s, in)
+}
+
+// narrowed adds compute, a filter and topPer.
+func (g *generator) narrowed(s query.Selection, in []name) (query.Selection, []name) {
 	for range oneOf(g, 0, 1, 2, 3) {
 		if g.writes() {
 			d, made := g.formulaDerive(overRows(in))
