@@ -1,37 +1,55 @@
 package ir
 
-import "slices"
+import (
+	"maps"
+	"slices"
+)
 
-// Yields reports whether a node has a column.
-func Yields(node Node, c *Column) bool {
-	defines := func(d Definition) bool { return d.Column == c }
+// ColumnsOf lists the columns of a node, in no order.
+func ColumnsOf(node Node) []*Column {
+	defined := func(columns []*Column, definitions []Definition) []*Column {
+		for _, d := range definitions {
+			columns = append(columns, d.Column)
+		}
+		return columns
+	}
 	switch n := node.(type) {
 	case *Scan:
-		_, stored := n.Stored[c]
-		return stored || c == n.RowID
+		return append(slices.Collect(maps.Keys(n.Stored)), n.RowID)
 	case *Project:
-		return slices.ContainsFunc(n.Adds, defines) || Yields(n.Input, c)
+		return defined(ColumnsOf(n.Input), n.Adds)
 	case *Join:
-		return Yields(n.Left, c) || n.Kind != Semi && n.Kind != Anti && Yields(n.Right, c)
+		if n.Kind == Semi || n.Kind == Anti {
+			return ColumnsOf(n.Left)
+		}
+		return append(ColumnsOf(n.Left), ColumnsOf(n.Right)...)
 	case *Aggregate:
-		return slices.ContainsFunc(n.Groups, defines) || slices.ContainsFunc(n.Measures, defines) || c == n.Level
+		columns := defined(defined(nil, n.Groups), n.Measures)
+		if n.Level != nil {
+			columns = append(columns, n.Level)
+		}
+		return columns
 	case *Use:
-		return n.Columns[c] != nil
+		return slices.Collect(maps.Keys(n.Columns))
 	case *Union:
-		return n.Columns[c] != nil
+		return slices.Collect(maps.Keys(n.Columns))
 	case *Recursion:
-		return Yields(n.State, c)
+		return ColumnsOf(n.State)
 	case *State:
-		return slices.Contains(n.Columns, c)
+		return slices.Clone(n.Columns)
 	default:
-		return Yields(n.Inputs()[0], c)
+		return ColumnsOf(n.Inputs()[0])
 	}
 }
 
+// Yields reports whether a node has a column.
+func Yields(node Node, c *Column) bool { return slices.Contains(ColumnsOf(node), c) }
+
 // ReadsOnly reports whether a node has all the columns of an expression.
 func ReadsOnly(e Expr, node Node) bool {
+	columns := ColumnsOf(node)
 	return !Has(e, func(part Expr) bool {
 		c, ok := part.(*Column)
-		return ok && !Yields(node, c)
+		return ok && !slices.Contains(columns, c)
 	})
 }

@@ -24,6 +24,11 @@ func Collective(node ir.Node) map[*ir.Column]bool {
 		return columns
 	case *ir.Join:
 		columns := Collective(n.Left)
+		if ir.Uses(n.On, columns) { // then so does the choice of a partner
+			for _, c := range ir.ColumnsOf(n.Right) {
+				columns[c] = true
+			}
+		}
 		if a, ok := n.Right.(*ir.Aggregate); ok {
 			for _, m := range a.Measures {
 				columns[m.Column] = true
