@@ -35,7 +35,9 @@ func (b *binder) share(s *selection, allFields bool) *named {
 		}
 	} else {
 		for _, v := range q.Outputs {
-			standsFor[v.Identity] = v
+			if standsFor[v.Identity] == nil || slices.Contains(s.root.Fields, v) { // a field itself goes before a copy
+				standsFor[v.Identity] = v
+			}
 		}
 	}
 	if allFields && q.Groups == nil {
