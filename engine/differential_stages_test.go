@@ -163,7 +163,7 @@ func (p *pipeline) checkEnvelope(page reply) error {
 	}
 	last := p.stages[len(p.stages)-1]
 	own := result.Stage{EntityRows: got.Population.EntityRows, MatchedRows: got.Population.MatchedRows, DroppedRows: got.Population.DroppedRows, Total: page.Total}
-	if stages, want := append(got.Stages, own), mapped(p.stages, (*stage).population); !slices.Equal(stages, want) {
+	if stages, want := append(slices.Clone(got.Stages), own), mapped(p.stages, (*stage).population); !slices.Equal(stages, want) {
 		return fmt.Errorf("the stages are %+v, want %+v", stages, want)
 	}
 	for _, a := range last.result(func(string) bool { return false }).fields {
