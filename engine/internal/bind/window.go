@@ -37,7 +37,10 @@ func (e env) window(f *funcs.Func, n *formula.Call) (*ir.Value, error) {
 	over := c.over(e.frame.Key)
 	over.Column = e.frame.Column
 	if len(free) == 1 && len(c.by) == 1 && c.by[0].Expr == free[0].Expr {
-		over.Step, over.Ties = funcs.CalendarStep(free[0]), nil
+		over.Step = funcs.CalendarStep(free[0])
+		if g.IsRest(free[0]) == ir.Never { // else the rest ties with the key's own null
+			over.Ties = nil
+		}
 	}
 	v, refusal := c.Window(over)
 	if refusal != nil {
