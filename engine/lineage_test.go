@@ -14,6 +14,7 @@ func TestMeaningSurvivesComputation(t *testing.T) {
 `,
 		"lines", "lineId,orderId,qty\n1,1,1\n2,1,2\n3,1,3\n4,2,1\n5,3,2\n",
 		"invoices", "invoiceId,orderId\n1,1\n2,2\n3,4\n",
+		"drafts", "draftId,orderId\n1,1\n2,\n3,\n",
 		"staff", "staffId,team,salary\n1,a,90\n2,a,150\n3,b,200\n",
 		"rates", "rate\n9%\n10%\n60%\n",
 		"words", "word\nΟΔΟΣ\nοδος\nΟΔΟΣΤΡΩΜΑ\nStraße\nSTRASSE\n",
@@ -24,6 +25,7 @@ entities:
   orders: {relationships: {customer: {to: customers, keys: {customerId: customerId}, inverse: orders}}}
   lines: {relationships: {order: {to: orders, keys: {orderId: orderId}, inverse: lines}}}
   invoices: {relationships: {order: {to: orders, keys: {orderId: orderId}}}}
+  drafts: {relationships: {order: {to: orders, keys: {orderId: orderId}}}}
   staff: {operators: [eq]}
 `).runGolden("lineage.txt")
 }

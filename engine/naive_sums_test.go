@@ -79,15 +79,8 @@ func (n *naive) repeatsIn(in intake, inputs []column) bool {
 		return false
 	}
 	return somePair(in.rows, func(a, b *record) bool {
-		return !slices.ContainsFunc(inputs, func(c column) bool { return n.holder(c, a) != n.holder(c, b) || n.perNoPartner(c, a) })
+		return !slices.ContainsFunc(inputs, func(c column) bool { return n.holder(c, a) != n.holder(c, b) })
 	})
-}
-
-// perNoPartner reports whether a column is an aggregate per a path that leads a row nowhere.
-// Where the path's key is unique, the engine does not see that such rows share a value.
-func (n *naive) perNoPartner(c column, r *record) bool {
-	call := c.acrossRows()
-	return call != nil && slices.ContainsFunc(c.in.inputs(&formula.Logic{Terms: call.Per}), func(per column) bool { return n.partner(r, per.steps()) == nil })
 }
 
 func somePair(rows []*record, related func(a, b *record) bool) bool {

@@ -107,7 +107,7 @@ func (e env) aggregateOver(f *funcs.Func, n *formula.Call) (*ir.Value, error) {
 		return nil, err
 	}
 	e.weigh(c, e.frame.Key, ir.Identities(c.per), e.frame.Node)
-	over := c.over(ir.Identities(c.per)...)
+	over := c.over(ir.Partition(c.per)...)
 	builds := slices.ContainsFunc(slices.Concat(c.Values, over.Clauses), func(v *ir.Value) bool { return v.Collective })
 	if builds || e.frame.OfGroups || e.frame.lookups == maxLookups {
 		over.Column = func(label string, aggregate ir.Expr) ir.Expr {

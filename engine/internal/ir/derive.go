@@ -183,6 +183,18 @@ func GroupKey(column Expr, ofRows *Value, group *Key) *Value {
 	return &v
 }
 
+// Partition returns the keys of the parts that some values divide rows into. A partner's
+// key may lead back to one row, but all the rows that have no partner fall into one part.
+func Partition(per []*Value) []*Key {
+	keys := Identities(per)
+	for i, v := range per {
+		if v.Nullable {
+			keys[i] = KeyFrom(v.Identity)
+		}
+	}
+	return keys
+}
+
 // Summing is what the result of an aggregate or a window is to the values that it takes in.
 type Summing int
 
