@@ -53,6 +53,7 @@ func (g *grouping) groupBy(by *query.Group, path string) error {
 		}
 		key.tree = nil
 	}
+	key.ofRows = funcs.Spanning(key.ofRows, by.From.Text(), by.To.Text())
 	key.all = key.ofRows
 	if call, ok := key.tree.(*formula.Call); ok && funcs.Named(call.Name).Name == "bin" {
 		if name, plain := call.Args[0].(*formula.Name); plain {

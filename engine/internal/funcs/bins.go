@@ -37,6 +37,25 @@ func BadBinWidth() error {
 // exactBins have a width, in their own type and as it was written.
 type exactBins struct{ width, written ir.Expr }
 
+// Spanning returns a key in a type that also holds the bins of some constants. A bin's own type holds only those of the data.
+func Spanning(key *ir.Value, constants ...string) *ir.Value {
+	if _, exact := key.Axis.(exactBins); !exact {
+		return key
+	}
+	digits, of := ir.Digits(key.Expr), key.Expr.Type()
+	for _, constant := range constants {
+		if number, ok := literal.Number(constant); ok && number.Of.Kind.Exact() {
+			digits = max(digits, ir.Digits(number)+1)
+		}
+	}
+	if digits == ir.Digits(key.Expr) {
+		return key
+	}
+	roomier := *key
+	roomier.Expr = ir.Bounded(ir.Convert(key.Expr, ir.ExactType(of.Kind, digits, of.Scale)), digits)
+	return &roomier
+}
+
 func (b exactBins) roomy() catalog.Type {
 	return ir.ExactType(b.width.Type().Kind, catalog.MaxDigits, b.width.Type().Scale)
 }
