@@ -74,10 +74,12 @@ func (c *collective) over(keys ...*ir.Key) funcs.Over {
 	}
 }
 
-// weigh records a statistic of some rows, which a key identifies. Those of one result agree on some others.
-func (b *binder) weigh(c *collective, row *ir.Key, agreed []*ir.Key, rows ir.Node) {
+// weigh records a statistic of some rows, which a key identifies. Those of one result agree on some values, and on some fixed keys.
+func (b *binder) weigh(c *collective, row *ir.Key, agreed []*ir.Value, rows ir.Node, fixed ...*ir.Key) {
+	fixed = slices.Concat(fixed, c.where.fixed())
 	b.query.Statistics = append(b.query.Statistics, Statistic{
-		Func: c.Func, Inputs: c.Inputs(), Of: c.frame.Name, Row: row, Agreed: slices.Concat(agreed, c.where.fixed()),
+		Func: c.Func, Inputs: c.Inputs(), Of: c.frame.Name, Row: row,
+		Agreed: append(ir.Identities(agreed), fixed...), Part: append(ir.Partition(agreed), fixed...),
 		Rows: ir.Filtered(rows, c.where.Expr()), Level: c.frame.Level,
 	})
 }
@@ -106,7 +108,7 @@ func (e env) aggregateOver(f *funcs.Func, n *formula.Call) (*ir.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	e.weigh(c, e.frame.Key, ir.Identities(c.per), e.frame.Node)
+	e.weigh(c, e.frame.Key, c.per, e.frame.Node)
 	over := c.over(ir.Partition(c.per)...)
 	builds := slices.ContainsFunc(slices.Concat(c.Values, over.Clauses), func(v *ir.Value) bool { return v.Collective })
 	if builds || e.frame.OfGroups || e.frame.lookups == maxLookups {

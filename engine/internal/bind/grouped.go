@@ -103,10 +103,10 @@ func (g *grouping) aggregate(rows ir.Node, rolledUp []*groupKey, filled bool) (*
 	identities := g.groupKeys(a, rolledUp)
 	all := funcs.Over{MayBeEmpty: len(g.keys) == len(rolledUp) || filled, Column: a.Measure}
 	// The last subtotal takes in the rows of all the groups that it rolls up.
-	agreed := g.rows.query.Filter.fixed()
+	var agreed []*ir.Value
 	for _, key := range g.keys {
 		if !slices.Contains(rolledUp, key) {
-			agreed = append(agreed, key.ofRows.Identity)
+			agreed = append(agreed, key.ofRows)
 		}
 	}
 	var sums []summed
@@ -121,7 +121,7 @@ func (g *grouping) aggregate(rows ir.Node, rolledUp []*groupKey, filled bool) (*
 		}
 		sums = append(sums, s)
 		for _, c := range m.aggregates {
-			g.rows.weigh(c, g.rows.row, agreed, rows)
+			g.rows.weigh(c, g.rows.row, agreed, rows, g.rows.query.Filter.fixed()...)
 		}
 	}
 	g.Size = all.Count(nil)

@@ -42,7 +42,7 @@ func (at *step) value(field *ir.Value) *ir.Value {
 		return field
 	}
 	if at.values[field] == nil {
-		v := ir.Partner(field, at.pairing)
+		v := ir.Partner(field, at.pairing, !at.total)
 		v.Name = at.path + field.Name
 		if !at.total {
 			v.Nullable, v.Why = true, at.unlessMissing(v.Why)

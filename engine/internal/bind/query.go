@@ -130,8 +130,8 @@ type Statistic struct {
 	// Of names the rows that it takes in, and Row identifies them.
 	Of  string
 	Row *ir.Key
-	// Agreed are the keys on which all the rows of one result agree.
-	Agreed []*ir.Key
+	// Agreed are the keys on which all the rows of one result agree. Part is the same as an [ir.Partition].
+	Agreed, Part []*ir.Key
 	// Rows yields those rows, and Level is set if they may include subtotals.
 	Rows  ir.Node
 	Level *ir.Value

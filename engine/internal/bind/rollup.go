@@ -145,7 +145,7 @@ func (s *scope) rollUp(r *related, sums map[*measure]summed) (err error) {
 	for _, m := range r.measures {
 		for _, c := range m.aggregates {
 			wanted = append(wanted, c.where.Expr())
-			s.weigh(c, r.Key, ir.Identities(r.keys), r.Node)
+			s.weigh(c, r.Key, nil, r.Node, ir.Identities(r.keys)...)
 		}
 	}
 	rows, facts := ir.Filtered(r.Node, ir.AnyOf(wanted...)), r.via.facts

@@ -33,7 +33,7 @@ func (e env) window(f *funcs.Func, n *formula.Call) (*ir.Value, error) {
 	default:
 		return nil, n.Blame(catalog.Errorf(catalog.InvalidRequest, "%s needs an order for the rows", f.Name).Fix("add by, as in %s", f.Example))
 	}
-	e.weigh(c, e.frame.Key, ir.Identities(c.per), e.frame.Node)
+	e.weigh(c, e.frame.Key, c.per, e.frame.Node)
 	over := c.over(e.frame.Key)
 	over.Column = e.frame.Column
 	if len(free) == 1 && len(c.by) == 1 && c.by[0].Expr == free[0].Expr {

@@ -19,7 +19,7 @@ func repeatedValues(s subject) []step {
 		for _, input := range statistic.Inputs {
 			taken.Grains = append(taken.Grains, input.Grains...)
 		}
-		if statistic.Func.Weighing == funcs.Unweighted || !taken.RepeatedIn(statistic.Row, statistic.Agreed) {
+		if statistic.Func.Weighing == funcs.Unweighted || !taken.RepeatedIn(statistic.Row, statistic.Part) {
 			continue
 		}
 		if statistic.Func.Weighing == funcs.Central && ir.Determine(statistic.Agreed, taken.GrainKeys()...) {

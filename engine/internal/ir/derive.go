@@ -97,6 +97,7 @@ func dependingOn(inputs []*Value) Lineage {
 		l.Constant = l.Constant && input.Constant
 		l.Uniform = l.Uniform && input.Uniform
 		l.Collective = l.Collective || input.Collective
+		l.Padded = l.Padded || input.Padded
 		if input.Stability != Stable {
 			l.Stability = Unstable
 		}
@@ -168,8 +169,9 @@ func (p Pairing) By(values []*Value) Pairing {
 }
 
 // Partner returns a value of a related row, as the rows that lead to it have it.
-func Partner(theirs *Value, pairing Pairing) *Value {
+func Partner(theirs *Value, pairing Pairing, optional bool) *Value {
 	v := *theirs
+	v.Padded = v.Padded || optional
 	v.Hazards, v.Collective = slices.Concat(v.Hazards, pairing.Hazards), v.Collective || pairing.Collective
 	return &v
 }
@@ -178,7 +180,7 @@ func Partner(theirs *Value, pairing Pairing) *Value {
 func GroupKey(column Expr, ofRows *Value, group *Key) *Value {
 	v := *ofRows
 	v.Expr, v.Why, v.Skipped, v.Hazards = column, nil, nil, nil
-	v.Level, v.Constant = true, false
+	v.Level, v.Constant, v.Padded = true, false, false
 	v.Identity.FollowsFrom(group)
 	return &v
 }
@@ -188,7 +190,7 @@ func GroupKey(column Expr, ofRows *Value, group *Key) *Value {
 func Partition(per []*Value) []*Key {
 	keys := Identities(per)
 	for i, v := range per {
-		if v.Nullable {
+		if v.Padded {
 			keys[i] = KeyFrom(v.Identity)
 		}
 	}
@@ -238,7 +240,7 @@ func Summarized(e Expr, use AggregateUse) *Value {
 		}
 	}
 	v.Identity, v.Grains = KeyFrom(use.Grain.Keys...), []Grain{use.Grain}
-	v.Constant, v.Uniform, v.Collective = false, len(use.Grain.Keys) == 0, true
+	v.Constant, v.Uniform, v.Collective, v.Padded = false, len(use.Grain.Keys) == 0, true, false
 	v.Level = use.Summing == Describes || use.Summing == Picks
 	if use.Summing == CountsDistinct {
 		counted := Identities(use.Inputs)

@@ -28,6 +28,8 @@ type Lineage struct {
 	Constant, Uniform bool
 	// Collective means that it depends on other rows of its own relation, or of a related one.
 	Collective bool
+	// Padded means that it is a partner's, and null in the rows that have none.
+	Padded bool
 }
 
 // Origin is a stored field, as one part of a request reads it.
