@@ -39,6 +39,9 @@ func (g *generator) expr(expr ir.Expr, need columns) string {
 	case *ir.Reduce:
 		return g.aggregated(e, true, need)
 	case *ir.Window:
+		if e.Fn == ir.CountRows && e.Where != nil { // with FILTER, DuckDB would count the whole frame anew for each row
+			return "count(CASE WHEN " + g.expr(e.Where, need) + " THEN 1 END) OVER (" + g.window(e, need) + ")"
+		}
 		return g.aggregated(&e.Reduce, len(e.By) == 0, need) + " OVER (" + g.window(e, need) + ")"
 	default:
 		panic(fmt.Sprintf("sqlgen: no SQL for %T", expr))
