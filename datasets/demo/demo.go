@@ -39,8 +39,8 @@ roles:
     entities: [orders, customers]
     reveal: [customers.email]
     rowFilters:
-      customers: region = 'EU'
-      orders: customer.region = 'EU'
+      customers: {field: region, operator: eq, value: EU}
+      orders: {field: customer.region, operator: eq, value: EU}
 `
 
 // Table is one export of an entity.
