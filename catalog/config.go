@@ -35,6 +35,10 @@ type EntityConfig struct {
 	MaxPageSize   int                           `yaml:"maxPageSize"`
 	Fields        map[string]FieldConfig        `yaml:"fields"`
 	Relationships map[string]RelationshipConfig `yaml:"relationships"`
+	// Expect lists the findings that are as they should be.
+	Expect []NoticeCode `yaml:"expect"`
+	// Exclude is a formula that is true of the rows to leave out of every answer.
+	Exclude string `yaml:"exclude"`
 }
 
 // FieldConfig is what the user says about one field.
@@ -42,6 +46,8 @@ type FieldConfig struct {
 	Description string `yaml:"description"`
 	// Sensitivity overrides what ingest found.
 	Sensitivity Sensitivity `yaml:"sensitivity"`
+	// Expect lists the findings that are as they should be. It is a pointer so that a FieldConfig can be compared.
+	Expect *[]NoticeCode `yaml:"expect"`
 }
 
 // RelationshipConfig declares that each row has at most one partner in another entity.
@@ -126,13 +132,18 @@ func (e EntityConfig) check(at string) error {
 		if s := e.Fields[name].Sensitivity; !slices.Contains([]Sensitivity{"", Public, Sensitive, Secret}, s) {
 			return badConfig("%s.fields.%s.sensitivity must be public, sensitive or secret", at, name)
 		}
+		if expect := e.Fields[name].Expect; expect != nil {
+			if err := checkExpected(at+".fields."+name, *expect); err != nil {
+				return err
+			}
+		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(e.Relationships)) {
 		if r := e.Relationships[name]; r.To == "" || len(r.Keys) == 0 {
 			return badConfig("%s.relationships.%s needs to and keys, as in {to: customers, keys: {customerId: id}}", at, name)
 		}
 	}
-	return nil
+	return checkExpected(at, e.Expect)
 }
 
 // Entity returns what is configured for an entity.

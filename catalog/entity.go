@@ -14,7 +14,7 @@ type Entity struct {
 	Name        string
 	Description string
 	// Stamp is the manifest without what policy applies to, which is below. Its
-	// Rows is -1 if there is a row filter.
+	// Rows is -1 if the entity is narrowed.
 	Stamp *Snapshot
 	// NewerSnapshot is the id of the current snapshot, if this is not it.
 	NewerSnapshot string
@@ -25,7 +25,11 @@ type Entity struct {
 	// RowFilter, if not nil, is the filter that a row must pass to be in scope, as
 	// JSON. The fields then have no profiles, which would describe other rows too.
 	RowFilter []byte
-	Notices   []Notice
+	// Exclude, if not "", is a formula that is true of the rows to leave out, with the same effect on profiles.
+	Exclude string
+	Notices []Notice
+	// Findings is nil if the snapshot holds none for just these rows and fields.
+	Findings *RowFindings
 	// DeclaredKey is the key that the configuration names now.
 	DeclaredKey []string
 	// TimeField dates each row, if the configuration names one that can be seen.
@@ -37,8 +41,9 @@ type Entity struct {
 	DefaultPageSize int
 	MaxPageSize     int
 
-	entry Entry
-	links []Link
+	entry    Entry
+	links    []Link
+	expected []NoticeCode
 }
 
 // Field is a field that may be seen.
@@ -49,17 +54,21 @@ type Field struct {
 	// Index is the field's position in the snapshot.
 	Index   int
 	Profile *Profile
+	// Findings is nil if the snapshot holds none for just these rows.
+	Findings *FieldFindings
+
+	expected *[]NoticeCode
 }
 
 // newEntity applies the view's policy to a snapshot. latest is the entity's last.
 func (v *View) newEntity(entry Entry, snap, latest *Snapshot) *Entity {
 	conf, stamp := v.entityConfig(snap.Entity), *snap
-	stamp.Fields, stamp.Notices, stamp.Classes, stamp.Links = nil, nil, nil, nil
+	stamp.Fields, stamp.Notices, stamp.Classes, stamp.Links, stamp.Findings = nil, nil, nil, nil, nil
 	e := &Entity{
 		Name: snap.Entity, Description: cmp.Or(conf.Description, snap.Description), Stamp: &stamp,
 		RowFilter: v.role.rowFilter(snap.Entity), DeclaredKey: conf.Key, MaxAge: time.Duration(conf.MaxAge),
 		Operators: conf.Operators, MaxPageSize: cmp.Or(conf.MaxPageSize, v.config.Limits.MaxPageSize),
-		entry: entry, links: snap.Links,
+		Exclude: conf.Exclude, entry: entry, links: snap.Links, expected: conf.Expect,
 	}
 	e.DefaultPageSize = min(v.config.Limits.DefaultPageSize, e.MaxPageSize)
 	if latest.ID != snap.ID {
@@ -68,8 +77,8 @@ func (v *View) newEntity(entry Entry, snap, latest *Snapshot) *Entity {
 	if v.role.unbound {
 		e.Operators = nil
 	}
-	if e.RowFilter != nil {
-		stamp.Rows, stamp.DeclaredKey = -1, nil
+	if e.Narrowed() {
+		stamp.Rows, stamp.PreviousRows, stamp.DeclaredKey = -1, nil, nil
 	}
 	for i, stored := range snap.Fields {
 		if !v.sees(latest, conf, stored.Name) {
@@ -77,11 +86,14 @@ func (v *View) newEntity(entry Entry, snap, latest *Snapshot) *Entity {
 			continue
 		}
 		fieldConf, _ := setting(conf.Fields, stored.Name)
-		f := &Field{Name: stored.Name, Description: fieldConf.Description, Type: stored.Type, Index: i}
-		if e.RowFilter == nil {
-			f.Profile = stored.Profile
+		f := &Field{Name: stored.Name, Description: fieldConf.Description, Type: stored.Type, Index: i, expected: fieldConf.Expect}
+		if !e.Narrowed() {
+			f.Profile, f.Findings = stored.Profile, stored.Findings
 		}
 		e.Fields = append(e.Fields, f)
+	}
+	if !e.Narrowed() {
+		e.Findings = e.rowFindings(snap.Findings)
 	}
 	if f, err := e.Field(conf.TimeField); err == nil && f.Type.Kind.Dated() {
 		e.TimeField = f
@@ -93,6 +105,9 @@ func (v *View) newEntity(entry Entry, snap, latest *Snapshot) *Entity {
 	}
 	return e
 }
+
+// Narrowed reports whether the rows in scope may be fewer than the snapshot's, by a row filter or by exclude.
+func (e *Entity) Narrowed() bool { return e.RowFilter != nil || e.Exclude != "" }
 
 // addNotice leaves out counts and lines that may be those of rows out of scope.
 func (e *Entity) addNotice(n Notice) {

@@ -169,7 +169,7 @@ func pairUp(from, to *Entity, own, theirs []string) *Relationship {
 	for _, link := range linksBetween(from, to) {
 		same := link.From.SnapshotID == from.Stamp.ID && link.To.SnapshotID == to.Stamp.ID &&
 			slices.Equal(link.From.Fields, fromNames) && slices.Equal(link.To.Fields, toNames)
-		if same && from.RowFilter == nil && to.RowFilter == nil {
+		if same && !from.Narrowed() && !to.Narrowed() {
 			r.Facts = &link.LinkFacts
 		}
 	}

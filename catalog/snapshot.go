@@ -26,6 +26,10 @@ type Snapshot struct {
 	// DeclaredKey is the key that the configuration named at the time, if any.
 	DeclaredKey *KeyCheck `json:"declaredKey,omitempty"`
 	Notices     []Notice  `json:"notices,omitempty"`
+	// Findings has an entry for each set of fields that a built-in role saw at the time.
+	Findings []RowFindings `json:"findings,omitempty"`
+	// PreviousRows, if not nil, counts those of the snapshot that this one replaced.
+	PreviousRows *int64 `json:"previousRows,omitempty"`
 
 	// Classes holds every field that the entity has had up to this snapshot, with
 	// the strictest class that ingest has found for it.
@@ -52,6 +56,8 @@ type StoredField struct {
 	Name    string   `json:"name"`
 	Type    Type     `json:"type"`
 	Profile *Profile `json:"profile"`
+	// Findings is nil if they were not looked for.
+	Findings *FieldFindings `json:"findings,omitempty"`
 }
 
 // Profile summarizes a field's values. Values are spelled as [Value.Text].

@@ -88,16 +88,17 @@ func (v *View) Policy() [sha256.Size]byte {
 		Operators     []string                      `json:",omitzero"`
 		Classes       map[string]Sensitivity        `json:",omitempty"`
 		Relationships map[string]RelationshipConfig `json:",omitempty"`
+		Exclude       string                        `json:",omitempty"`
 	}
 	rules := map[string]rule{}
 	for name, e := range v.config.Entities {
-		r := rule{e.Operators, map[string]Sensitivity{}, e.Relationships}
+		r := rule{e.Operators, map[string]Sensitivity{}, e.Relationships, e.Exclude}
 		for field, f := range e.Fields {
 			if f.Sensitivity != "" {
 				r.Classes[field] = f.Sensitivity
 			}
 		}
-		if r.Operators != nil || len(r.Classes)+len(r.Relationships) > 0 {
+		if r.Operators != nil || len(r.Classes)+len(r.Relationships)+len(r.Exclude) > 0 {
 			rules[name] = r
 		}
 	}

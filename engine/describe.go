@@ -107,7 +107,7 @@ func (c *call) describe(e *catalog.Entity) *result.Description {
 		Restricted: e.RowFilter != nil, Redacted: redacted(e.Redacted), Noticed: result.Noticed{Notices: []result.Notice{}},
 		Operators: query.OperatorNames(e.Operators, catalog.Kinds()...), OperatorsByType: map[catalog.Kind][]string{},
 		DefaultPageSize: e.DefaultPageSize, MaxPageSize: e.MaxPageSize,
-		Fields: []result.Field{},
+		Fields: []result.Field{}, Findings: []result.Notice{},
 	}
 	key, checked := e.Key()
 	for _, f := range key {

@@ -180,7 +180,7 @@ func (p *planner) listRows(e *query.Entry, in []name) {
 		in, p.fuzzy[sharedName] = append(in, name{text: sharedName, kind: field.kind}), false
 	}
 	req := p.rowsOf(e.Selection, in)
-	if e.Fields, e.Paging = req.Fields, req.Paging; e.Expand == nil && p.chance(30) {
+	if e.Fields, e.Paging = req.Fields, req.Paging; e.Expand == nil && p.chance(30) || len(e.Fields) > query.MaxItems {
 		e.Fields = nil
 	}
 }

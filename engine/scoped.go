@@ -28,7 +28,7 @@ func (c *call) scope(ctx context.Context, e *catalog.Entity) (*plan.Scoped, *pag
 }
 
 func (c *call) rowCount(ctx context.Context, e *catalog.Entity) (int64, error) {
-	if e.RowFilter == nil {
+	if !e.Narrowed() {
 		return e.Stamp.Rows, nil
 	}
 	s, pg, err := c.scope(ctx, e)
@@ -40,7 +40,7 @@ func (c *call) rowCount(ctx context.Context, e *catalog.Entity) (int64, error) {
 
 // timeSpan returns the ends of an entity's timeField.
 func (c *call) timeSpan(ctx context.Context, e *catalog.Entity) (from, through *catalog.Value, err error) {
-	if f := e.TimeField; e.RowFilter == nil {
+	if f := e.TimeField; !e.Narrowed() {
 		return new(valueOf(f.Type.Kind, f.Profile.Min)), new(valueOf(f.Type.Kind, f.Profile.Max)), nil
 	}
 	s, pg, err := c.scope(ctx, e)
@@ -80,7 +80,7 @@ func (p *scopedProfiles) put(key string, profiles []*catalog.Profile) {
 
 // profiled returns an entity with its count of rows, and a profile of every field.
 func (c *call) profiled(ctx context.Context, e *catalog.Entity) (*catalog.Entity, error) {
-	if e.RowFilter == nil {
+	if !e.Narrowed() {
 		return e, nil
 	}
 	s, pg, err := c.scope(ctx, e)

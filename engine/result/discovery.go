@@ -105,6 +105,8 @@ type Field struct {
 	Max           *catalog.Value `json:"max,omitempty"`
 	Distinct      *int64         `json:"distinct,omitempty"`
 	DistinctExact *bool          `json:"distinctExact,omitempty"`
+	// Step is how far apart the dates of a date or timestamp come.
+	Step catalog.Step `json:"step,omitempty"`
 	// TopValues lists every value of a field that has at most 20.
 	TopValues *[]TopValue `json:"topValues,omitempty"`
 	// Histogram is for drawing, and no part of the JSON: counts in equal steps from Min to Max.

@@ -53,6 +53,8 @@ type Population struct {
 	MatchedRows int64 `json:"matchedRows"`
 	// DroppedRows counts those that an expansion dropped, having nothing to expand.
 	DroppedRows int64 `json:"droppedRows,omitempty"`
+	// ExcludedRows counts those in scope that the entity's exclude leaves out. They are not among EntityRows.
+	ExcludedRows int64 `json:"excludedRows,omitempty"`
 	// Restricted means that a role's row filter narrowed some entity that was read.
 	Restricted bool `json:"restricted"`
 }
@@ -108,6 +110,8 @@ type Coverage struct {
 	Field string        `json:"field"`
 	Min   catalog.Value `json:"min"`
 	Max   catalog.Value `json:"max"`
+	// Step is how far apart the dates come. The data ends one step after Max.
+	Step catalog.Step `json:"step,omitempty"`
 }
 
 // Redacted names the fields that the role may not see.

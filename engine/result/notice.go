@@ -40,7 +40,7 @@ const (
 
 // Incomplete reports whether a notice says that the data is incomplete for the question.
 func (n Notice) Incomplete() bool {
-	return n.Code == OutsideData || n.Code == PartialPeriod || n.Code == catalog.RowsRejected
+	return slices.Contains([]catalog.NoticeCode{OutsideData, PartialPeriod, catalog.RowsRejected, catalog.GapInData, catalog.PossiblyCut}, n.Code)
 }
 
 // Notice is something that would mislead if it went unsaid.
@@ -72,6 +72,29 @@ type Notice struct {
 	BucketsCount    int             `json:"bucketsCount,omitempty"`
 	Fields          []string        `json:"fields,omitempty"`
 	FieldsCount     int             `json:"fieldsCount,omitempty"`
+
+	// These are for findings.
+	Values       []string   `json:"values,omitempty"`
+	Spellings    []Spelling `json:"spellings,omitempty"`
+	Overlap      *bool      `json:"overlap,omitempty"`
+	From         string     `json:"from,omitempty"`
+	To           string     `json:"to,omitempty"`
+	PreviousRows int64      `json:"previousRows,omitempty"`
+	Fix          *Fix       `json:"fix,omitempty"`
+}
+
+// Spelling is one way in which a value is written, and the number of rows that have it.
+type Spelling struct {
+	Value string `json:"value"`
+	Count int64  `json:"count"`
+}
+
+// Fix is what takes a finding out of an answer. Either part may be missing.
+type Fix struct {
+	// Filter is a formula to add to the filter of the rows at fault.
+	Filter string `json:"filter,omitempty"`
+	// Config is a line to merge into candor.yaml.
+	Config string `json:"config,omitempty"`
 }
 
 // ConditionCount is how many rows, or groups, one condition matches by itself.

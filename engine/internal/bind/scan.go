@@ -36,6 +36,10 @@ func (b *binder) scan(view *catalog.View, e *catalog.Entity, prefix string) (*Re
 	}
 	for _, f := range e.Fields {
 		origin := &ir.Origin{Label: prefix + f.Name, Entity: e, Field: f, Rows: r.Node, Column: byIndex[f.Index]}
+		if f.Findings != nil {
+			origin.Step = f.Findings.Step
+			origin.Gaps = slices.DeleteFunc(slices.Clone(f.Findings.Found), func(found catalog.Finding) bool { return found.Code != catalog.GapInData || e.Expects(found) })
+		}
 		r.Fields = append(r.Fields, ir.Stored(origin, r.Key))
 	}
 	if len(e.DeclaredKey) > 1 {

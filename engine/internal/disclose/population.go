@@ -32,7 +32,7 @@ func (d *Disclosure) entityRows(run *runner, seen Observed) int64 {
 	if n, known := seen.Totals[from.Result]; known {
 		return n
 	}
-	if from.Entity != nil && from.Entity.RowFilter == nil {
+	if from.Entity != nil && !from.Entity.Narrowed() {
 		return from.Entity.Stamp.Rows
 	}
 	return Count(run.rows(ir.Summary(from.Node, ir.CountOf(nil)), from.Entity != nil)[0][0])

@@ -41,6 +41,9 @@ type Origin struct {
 	// Rows are the entity's rows in scope, and Column the field in them.
 	Rows   Node
 	Column *Column
+	// Step is the field's, if that is known, and Gaps are those in its dates that are not expected.
+	Step catalog.Step
+	Gaps []catalog.Finding
 }
 
 // Source is a stored field that a value depends on.
