@@ -42,6 +42,14 @@ type Description struct {
 	Freshness []Freshness `json:"freshness"`
 	Redacted
 	Noticed
+	// Findings are the facts about these rows that could mislead, and ExpectedFindings those that the configuration expects.
+	Findings         []Notice `json:"findings"`
+	ExpectedFindings []Notice `json:"expectedFindings,omitempty"`
+	// FindingsCount is the full count of Findings, if there are too many to show.
+	FindingsCount int `json:"findingsCount,omitempty"`
+	// Definitions holds what the configuration does to the rows before they are described.
+	Definitions map[string]string `json:"definitions,omitempty"`
+
 	Operators []string `json:"operators"`
 	// OperatorsByType covers the types that the entity's fields have.
 	OperatorsByType map[catalog.Kind][]string `json:"operatorsByType"`
