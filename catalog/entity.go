@@ -44,6 +44,8 @@ type Entity struct {
 	entry    Entry
 	links    []Link
 	expected []NoticeCode
+	// loaded and replaced count all the rows of the snapshot and of the one before it. Both are 0 under a row filter.
+	loaded, replaced int64
 }
 
 // Field is a field that may be seen.
@@ -76,6 +78,12 @@ func (v *View) newEntity(entry Entry, snap, latest *Snapshot) *Entity {
 	}
 	if v.role.unbound {
 		e.Operators = nil
+	}
+	if e.RowFilter == nil {
+		e.loaded, e.replaced = snap.Rows, v.previousRows(entry, snap)
+		stamp.KeptTotals = snap.keptTotals()
+	} else {
+		stamp.KeptTotals = nil
 	}
 	if e.Narrowed() {
 		stamp.Rows, stamp.PreviousRows, stamp.DeclaredKey = -1, nil, nil

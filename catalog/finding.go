@@ -1,6 +1,10 @@
 package catalog
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/candor/candor/internal/assumed"
+)
 
 // The codes of findings. docs/findings.md says when each is found.
 const (
@@ -88,6 +92,61 @@ func (e *Entity) Expects(found Finding) bool {
 // ExpectsCode reports whether the configuration expects a kind of finding of this field.
 func (f *Field) ExpectsCode(code NoticeCode) bool {
 	return f.expected != nil && slices.Contains(*f.expected, code)
+}
+
+// SizeFindings returns what the number of rows loaded gives away. Under a row filter
+// there is nothing, as that number counts rows out of scope.
+func (e *Entity) SizeFindings() []Finding {
+	const fewestRows, oldSheetRows, sheetRows = 20, 1 << 16, 1 << 20
+	var found []Finding
+	if e.replaced >= fewestRows && 2*e.loaded < e.replaced {
+		found = append(found, Finding{Code: SnapshotShrank, Rows: e.loaded, PreviousRows: e.replaced})
+	}
+	if slices.Contains([]int64{oldSheetRows - 1, oldSheetRows, sheetRows - 1, sheetRows}, e.loaded) {
+		found = append(found, Finding{Code: PossiblyCut, Rows: e.loaded})
+	}
+	return found
+}
+
+// previousRows counts the rows of the snapshot that one replaced, or returns 0. A
+// snapshot stored without findings has no record of it, but the other may still be kept.
+func (v *View) previousRows(entry Entry, snap *Snapshot) int64 {
+	if snap.PreviousRows != nil {
+		return *snap.PreviousRows
+	}
+	entries := v.entries[entry.Entity]
+	i := slices.IndexFunc(entries, func(e Entry) bool { return !e.Current() && e.Until == entry.From })
+	if i < 0 || snap.Findings != nil {
+		return 0
+	}
+	previous, err := v.history.Manifest(entries[i])
+	if err != nil {
+		return 0 // its damage must not spread to its replacement
+	}
+	return previous.Rows
+}
+
+// keptTotals returns KeptTotals. A snapshot stored without findings has only the
+// notice, which places the row if there was one part.
+func (s *Snapshot) keptTotals() []int64 {
+	noticed := slices.ContainsFunc(s.Notices, func(n Notice) bool { return n.Kind == assumed.LastRowKept })
+	if noticed && s.Findings == nil && len(s.Source.Files) <= 1 {
+		return []int64{s.Rows}
+	}
+	return s.KeptTotals
+}
+
+// Withheld names the fields of a snapshot that a role would not see if it were its entity's latest.
+func (c *Config) Withheld(role Role, snap *Snapshot) []string {
+	v := &View{config: c, role: role}
+	conf := v.entityConfig(snap.Entity)
+	var names []string
+	for _, f := range snap.Fields {
+		if !v.sees(snap, conf, f.Name) {
+			names = append(names, f.Name)
+		}
+	}
+	return names
 }
 
 // rowFindings returns the stored findings that fit what is seen of an entity, or nil.

@@ -30,6 +30,8 @@ type Snapshot struct {
 	Findings []RowFindings `json:"findings,omitempty"`
 	// PreviousRows, if not nil, counts those of the snapshot that this one replaced.
 	PreviousRows *int64 `json:"previousRows,omitempty"`
+	// KeptTotals are the places in source order, from 1, of the rows that ended a part and were kept though they looked like totals.
+	KeptTotals []int64 `json:"keptTotals,omitempty"`
 
 	// Classes holds every field that the entity has had up to this snapshot, with
 	// the strictest class that ingest has found for it.

@@ -32,7 +32,7 @@ type Engine struct {
 	reader   *duck.Reader
 	held     pager.Held
 	sources  sourceWatch
-	profiles scopedProfiles
+	measured remembered
 	role     string
 	log      *slog.Logger
 	// warned means that the usage log has failed once.

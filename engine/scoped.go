@@ -2,9 +2,7 @@ package engine
 
 import (
 	"context"
-	"fmt"
 	"strings"
-	"sync"
 
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/engine/internal/bind"
@@ -54,28 +52,63 @@ func (c *call) timeSpan(ctx context.Context, e *catalog.Entity) (from, through *
 	return &ends[0][0], &ends[0][1], nil
 }
 
-// maxScopedProfiles bounds the profiles that an engine remembers.
-const maxScopedProfiles = 64
-
-// scopedProfiles remembers profiles by the statement that yields their rows.
-type scopedProfiles struct {
-	mu    sync.Mutex
-	known map[string][]*catalog.Profile
+// rowsInScope is an entity as a relation to measure, and what has been measured of it.
+type rowsInScope struct {
+	profile.Source
+	entity *catalog.Entity
+	// count returns the number of rows.
+	count func(context.Context) (int64, error)
+	known *measurements
 }
 
-func (p *scopedProfiles) get(key string) []*catalog.Profile {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return p.known[key]
-}
-
-func (p *scopedProfiles) put(key string, profiles []*catalog.Profile) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.known == nil || len(p.known) == maxScopedProfiles {
-		p.known = map[string][]*catalog.Profile{}
+// inScope returns an entity's rows. Its columns are named as the stored ones, rowid included.
+func (c *call) inScope(ctx context.Context, e *catalog.Entity) (*rowsInScope, error) {
+	r := &rowsInScope{entity: e, count: func(context.Context) (int64, error) { return e.Stamp.Rows, nil }}
+	from, in := sqlgen.Statement{SQL: sqlgen.Table(e.Stamp.ID)}, bind.Input{Snapshots: []*catalog.Snapshot{e.Stamp}}
+	if e.Narrowed() {
+		s, pg, err := c.scope(ctx, e)
+		if err != nil {
+			return nil, err
+		}
+		if from, err = sqlgen.Select(s.Placed); err != nil {
+			return nil, err
+		}
+		var aliases []string
+		for _, f := range e.Fields {
+			aliases = append(aliases, sqlgen.StoredColumn(f.Index))
+		}
+		from.SQL = "(" + from.SQL + ") AS scoped(" + strings.Join(append(aliases, "rowid"), ", ") + ")"
+		in = s.Input
+		r.count = func(ctx context.Context) (int64, error) { return recallCount(ctx, pg, s.Count) }
 	}
-	p.known[key] = profiles
+	pg, err := c.pager(in)
+	if err != nil {
+		return nil, err
+	}
+	r.Source = profile.Source{From: from.SQL, Query: func(ctx context.Context, sql string) (*duck.Table, error) {
+		return pg.Run(ctx, sqlgen.Statement{SQL: sql, Params: from.Params})
+	}}
+	r.known = c.measured.of(from)
+	return r, nil
+}
+
+// profiles returns the profiles of some fields, measuring those that are neither stored nor remembered.
+func (r *rowsInScope) profiles(ctx context.Context, fields []*catalog.Field) ([]*catalog.Profile, error) {
+	if !r.entity.Narrowed() {
+		stored := make([]*catalog.Profile, len(fields))
+		for i, f := range fields {
+			stored[i] = f.Profile
+		}
+		return stored, nil
+	}
+	return r.known.profiles.ofFields(fields, func(missing []*catalog.Field) ([]*catalog.Profile, error) {
+		columns := make([]profile.Column, len(missing))
+		for i, f := range missing {
+			columns[i] = profile.Column{SQL: sqlgen.StoredColumn(f.Index), Type: f.Type}
+		}
+		_, profiles, err := profile.Measure(ctx, r.Source, columns)
+		return profiles, err
+	})
 }
 
 // profiled returns an entity with its count of rows, and a profile of every field.
@@ -83,38 +116,31 @@ func (c *call) profiled(ctx context.Context, e *catalog.Entity) (*catalog.Entity
 	if !e.Narrowed() {
 		return e, nil
 	}
-	s, pg, err := c.scope(ctx, e)
+	r, err := c.inScope(ctx, e)
 	if err != nil {
 		return nil, err
 	}
-	measured := *e
-	measured.Stamp, measured.Fields = new(*e.Stamp), nil
-	if measured.Stamp.Rows, err = recallCount(ctx, pg, s.Count); err != nil || len(e.Fields) == 0 {
-		return &measured, err
-	}
-	rows, err := sqlgen.Select(s.Rows)
-	if err != nil {
+	measured := withOwnFields(e)
+	measured.Stamp = new(*e.Stamp)
+	if measured.Stamp.Rows, err = r.count(ctx); err != nil {
 		return nil, err
 	}
-	key := fmt.Sprintf("%q", rows)
-	profiles := c.profiles.get(key)
-	if profiles == nil {
-		columns, aliases := make([]profile.Column, len(e.Fields)), make([]string, len(e.Fields))
-		for i, f := range e.Fields {
-			aliases[i] = sqlgen.StoredColumn(i)
-			columns[i] = profile.Column{SQL: aliases[i], Type: f.Type}
-		}
-		source := profile.Source{From: "(" + rows.SQL + ") AS scoped(" + strings.Join(aliases, ", ") + ")", Query: func(ctx context.Context, sql string) (*duck.Table, error) {
-			return pg.Run(ctx, sqlgen.Statement{SQL: sql, Params: rows.Params})
-		}}
-		if _, profiles, err = profile.Measure(ctx, source, columns); err != nil {
-			return nil, err
-		}
-		c.profiles.put(key, profiles)
+	profiles, err := r.profiles(ctx, e.Fields)
+	for i, p := range profiles {
+		measured.Fields[i].Profile = p
 	}
+	return measured, err
+}
+
+// withOwnFields returns a copy of an entity whose fields may be changed.
+func withOwnFields(e *catalog.Entity) *catalog.Entity {
+	own := *e
+	own.Fields = make([]*catalog.Field, len(e.Fields))
 	for i, f := range e.Fields {
-		measured.Fields = append(measured.Fields, new(*f))
-		measured.Fields[i].Profile = profiles[i]
+		own.Fields[i] = new(*f)
+		if f == e.TimeField {
+			own.TimeField = own.Fields[i]
+		}
 	}
-	return &measured, nil
+	return &own
 }

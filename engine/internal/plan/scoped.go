@@ -11,6 +11,8 @@ type Scoped struct {
 	bind.Input
 	// Rows yields every visible field, Count their number, and Span the ends of the entity's timeField.
 	Rows, Count, Span ir.Select
+	// Placed yields what Rows does, and then the place of each row in the snapshot, from 0.
+	Placed ir.Select
 }
 
 // Scope plans the reading of a whole entity.
@@ -20,6 +22,7 @@ func Scope(ctx bind.Context, e *catalog.Entity) (*Scoped, error) {
 		return nil, err
 	}
 	s := &Scoped{Input: in, Rows: ir.Select{From: r.Node, Values: ir.Exprs(r.Fields)}, Count: ir.Summary(r.Node, ir.CountOf(nil))}
+	s.Placed = ir.Select{From: r.Node, Values: append(ir.Exprs(r.Fields), r.RowID)}
 	for i, f := range e.Fields {
 		if f == e.TimeField {
 			s.Span = r.Fields[i].Ends()

@@ -1,0 +1,56 @@
+// Package findings looks for facts about a relation that could mislead. It only
+// reads, so it serves both ingest and an entity that a role sees in part.
+//
+// Each rule has a file, and its cases are in the file of that name in testdata. A
+// rule asks the profile first, and reads only the fields that this leaves in doubt.
+// No name or value from the data becomes SQL text.
+package findings
+
+import (
+	"context"
+
+	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/engine/internal/profile"
+)
+
+// Table is some rows to examine. It is not safe for concurrent use.
+type Table struct {
+	// Source has a column rowid, which is each row's place in the snapshot, from 0.
+	Source profile.Source
+	Rows   int64
+	// Narrowed means that some of the snapshot's rows are left out.
+	Narrowed bool
+}
+
+// Field is a column of a table, with the profile of the table's rows.
+type Field struct {
+	Name, SQL string
+	Type      catalog.Type
+	*catalog.Profile
+
+	findings catalog.FieldFindings
+}
+
+// Known is what the configuration and the load say of a table.
+type Known struct {
+	Entity string
+	// Key is the declared key. KeyCheck, if not nil, is what was verified of some key on these rows.
+	Key      []string
+	KeyCheck *catalog.KeyCheck
+	// KeptTotals is [catalog.Snapshot.KeptTotals].
+	KeptTotals []int64
+}
+
+// OfFields returns what each field shows by itself.
+func (t *Table) OfFields(_ context.Context, fields []*Field) ([]*catalog.FieldFindings, error) {
+	all := make([]*catalog.FieldFindings, len(fields))
+	for i, f := range fields {
+		all[i] = new(f.findings)
+	}
+	return all, nil
+}
+
+// OfRows returns what some fields show together. It reads no others.
+func (t *Table) OfRows(context.Context, []*Field, Known) ([]catalog.Finding, error) {
+	return nil, nil
+}
