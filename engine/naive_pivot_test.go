@@ -24,7 +24,11 @@ func (m *layout) pivot() {
 		heading, row = []string{restMark, m.Pivot}, append(slices.Clone(kept), levelMark)
 	}
 	m.outputs = slices.Clone(kept)
-	columns := m.measured(m.merged(atLevel(long.rows, 0), []string{m.Pivot}, func(cells map[string]cell) {
+	finest := atLevel(long.rows, 0)
+	if len(finest) == 0 { // a subtotal of no rows is still filled
+		finest = long.rows
+	}
+	columns := m.measured(m.merged(finest, []string{m.Pivot}, func(cells map[string]cell) {
 		if m.topKey != m.Pivot {
 			delete(cells, restMark)
 		}

@@ -106,3 +106,21 @@ func TestUnpivotTakesMoreFieldsThanAListHolds(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestARepeatedJoinReadsDaysInTheZone(t *testing.T) {
+	f := newFixture(t).csv("t", "id,at,day\n1,2025-03-01T23:00:00Z,2025-03-01\n2,2025-03-02T23:00:00Z,2025-03-02\n3,2025-04-01T00:00:00Z,2025-03-03\n")
+	r := f.ask("query", `{"entity":"t","joins":[{"as":"later","to":"t","keys":{"at":"day"}}],"expand":[{"over":"later","repeat":true}],
+		"filter":"id = 1","fields":["later.id"],"timeZone":"Europe/Berlin"}`)
+	if r.items() != `{"later.id":2}`+"\n"+`{"later.id":3}` {
+		t.Errorf("got %s", r.text)
+	}
+}
+
+func TestAJoinKeepsItsKeyWhenTheNameIsReused(t *testing.T) {
+	f := newFixture(t).csv("t", "id,next\n1,2\n2,1\n")
+	r := f.ask("query", `{"entity":"t","joins":[{"as":"j","to":"t","keys":{"next":"id"}}],"unpivot":{"fields":["next"]},
+		"compute":[{"as":"next","formula":"id"}],"fields":["j.id"]}`)
+	if r.items() != `{"j.id":2}`+"\n"+`{"j.id":1}` {
+		t.Errorf("got %s", r.text)
+	}
+}

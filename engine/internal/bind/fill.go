@@ -93,9 +93,11 @@ func (g *Groups) fill(a *ir.Aggregate) {
 	axis, bucket := funcs.AxisOf(f.Key), f.Key.Expr
 	others := slices.DeleteFunc(ir.SortedBy(g.Order), func(e ir.Expr) bool { return e == bucket })
 	genuine := ir.Expr(ir.Always)
-	if len(others) == 0 && f.From != nil && f.To != nil { // with no group at all, one of nulls stands in
-		g.Node, genuine = &ir.Join{Kind: ir.Optional, Left: ir.OneRow(), Right: a, On: ir.Always}, ir.Present(a.Measure("n", ir.CountOf(nil)))
-	} else if f.From != nil && f.To != nil && len(g.RolledUp) == len(g.Keys) && g.RolledUp[0] == f.Key {
+	switch {
+	case f.From == nil || f.To == nil:
+	case !slices.Contains(g.RolledUp, f.Key) && len(g.RolledUp) == len(g.Keys)-1:
+		genuine = g.standInForAll(a)
+	case len(g.RolledUp) == len(g.Keys) && g.RolledUp[0] == f.Key:
 		genuine = g.standInForFirstKey(a)
 	}
 	overAll := func(fn ir.Fn, e ir.Expr) ir.Expr { return ir.Over(ir.Aggregated(fn, e.Type(), nil, e)) }
@@ -159,6 +161,16 @@ func (g *Groups) withinRange() ir.Expr {
 		return bucket
 	}
 	return g.Column("inRange", ir.Choose(ir.AllOf(tests...), bucket))
+}
+
+// standInForAll adds a group of nulls if there is none at all, with every other key rolled up. It returns what is false of that one.
+func (g *Groups) standInForAll(a *ir.Aggregate) (genuine ir.Expr) {
+	g.Node = &ir.Join{Kind: ir.Optional, Left: ir.OneRow(), Right: a, On: ir.Always}
+	if a.Level != nil {
+		last := ir.Apply(ir.Coalesce, ir.Integer, a.Level, ir.Int(len(g.RolledUp)))
+		g.Node = &ir.Project{Input: g.Node, Adds: []ir.Definition{{Column: a.Level, Expr: last}}}
+	}
+	return ir.Present(a.Measure("n", ir.CountOf(nil)))
 }
 
 // standInForFirstKey copies the last subtotal, if there is no other group, into the level of the first key alone. It returns what is false of the copy.

@@ -43,7 +43,7 @@ func (b *binder) share(s *selection, allFields bool) *named {
 	if allFields && q.Groups == nil {
 		r.withheld = s.withheld()
 	}
-	r.ways = sync.OnceValue(func() []*relationship { return s.keptWays(standsFor) })
+	r.ways = sync.OnceValue(func() []*relationship { return s.keptWays(r.fields, standsFor) })
 	q.Repeatable = q.Repeatable || !stable(q.SortedBy...) || q.Groups != nil && !q.Groups.Having.Stable()
 
 	rows, order := ir.Builder{Node: q.Kept()}, q.Order()
@@ -79,14 +79,16 @@ func (r *named) uniqueKeys() [][]*ir.Value {
 }
 
 // keptWays lists the catalog's relationships, of the rows or of any that their paths reach, whose keys are all kept.
-func (s *selection) keptWays(standsFor map[*ir.Key]*ir.Value) []*relationship {
+func (s *selection) keptWays(fields []*ir.Value, standsFor map[*ir.Key]*ir.Value) []*relationship {
 	var kept []*relationship
 	for _, at := range append([]*step{s.root}, s.steps...) {
 		for _, r := range at.relationships() {
 			way := *r
 			way.own = nil
 			for _, key := range r.own {
-				if v := standsFor[key.Identity]; v != nil && v.Kind() == key.Kind() {
+				if slices.Contains(fields, key) { // a key itself goes before a copy
+					way.own = append(way.own, key)
+				} else if v := standsFor[key.Identity]; v != nil && v.Kind() == key.Kind() {
 					way.own = append(way.own, v)
 				}
 			}

@@ -52,6 +52,9 @@ func (s *selection) walk(owner *step, p *partners, path string) (*walk, error) {
 		state.Columns = append(state.Columns, next)
 		recursion.First, recursion.Next = append(recursion.First, ir.Convert(key.Expr, of)), append(recursion.Next, ir.Convert(again[i].own.Expr, of))
 		x, y := funcs.AsKeys(next, again[i].theirs.Expr)
+		if p.via.join != nil {
+			x, y, _ = funcs.JoinKeys(s.clock, &ir.Value{Expr: next}, again[i].theirs) // the join has paired these kinds already
+		}
 		matches = append(matches, ir.Test(ir.Equal, x, y))
 	}
 	recursion.Step = &ir.Join{Kind: ir.Each, Left: ir.Filtered(state, ir.Test(ir.Not, cycle)), Right: onward.Node, On: ir.AllOf(matches...)}

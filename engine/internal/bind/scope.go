@@ -60,7 +60,8 @@ func (s *scope) withheld() []string {
 }
 
 func (s *scope) definedAs(name string) *ir.Value {
-	if len(s.defined) == 0 {
+	inJoin := s.root.Relation == s.root.turned // where a field that was unpivoted still has its name
+	if len(s.defined) == 0 || inJoin && slices.Contains(ir.Names(s.root.Fields), name) {
 		return nil
 	}
 	if i := catalog.Match(s.taken(), func(n string) string { return n }, name); i >= 0 && i < len(s.defined) {
