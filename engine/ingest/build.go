@@ -100,6 +100,9 @@ func (l *loader) stage(ctx context.Context, j *job, snap *catalog.Snapshot) erro
 	if err := l.classifyFields(ctx, snap); err != nil {
 		return err
 	}
+	if err := l.find(ctx, snap); err != nil {
+		return err
+	}
 	j.Progress("saving", 0)
 	return cmp.Or(l.db.Finish(ctx, snap.ID), <-stamped)
 }

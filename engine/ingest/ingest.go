@@ -130,6 +130,9 @@ func (l *loader) commit(ctx context.Context, snaps []*catalog.Snapshot) error {
 				// A damaged snapshot must not stand in the way of its replacement.
 				if previous, err := before.Manifest(entry); err == nil {
 					succeed(snap, previous)
+					if entry.Current() {
+						snap.PreviousRows = new(previous.Rows)
+					}
 					break
 				}
 			}

@@ -8,6 +8,7 @@ package findings
 
 import (
 	"context"
+	"slices"
 
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/engine/internal/profile"
@@ -28,7 +29,7 @@ type Field struct {
 	Type      catalog.Type
 	*catalog.Profile
 
-	findings catalog.FieldFindings
+	findings *catalog.FieldFindings
 }
 
 // Known is what the configuration and the load say of a table.
@@ -42,15 +43,34 @@ type Known struct {
 }
 
 // OfFields returns what each field shows by itself.
-func (t *Table) OfFields(_ context.Context, fields []*Field) ([]*catalog.FieldFindings, error) {
-	all := make([]*catalog.FieldFindings, len(fields))
+func (t *Table) OfFields(ctx context.Context, fields []*Field) ([]*catalog.FieldFindings, error) {
+	found := make([]*catalog.FieldFindings, len(fields))
 	for i, f := range fields {
-		all[i] = new(f.findings)
+		f.findings = new(catalog.FieldFindings)
+		found[i] = f.findings
 	}
-	return all, nil
+	for _, rule := range []func(context.Context, []*Field) error{t.dates} {
+		if err := rule(ctx, fields); err != nil {
+			return nil, err
+		}
+	}
+	return found, nil
 }
 
 // OfRows returns what some fields show together. It reads no others.
 func (t *Table) OfRows(context.Context, []*Field, Known) ([]catalog.Finding, error) {
 	return nil, nil
+}
+
+func (f *Field) add(found catalog.Finding) {
+	found.Field = f.Name
+	f.findings.Found = append(f.findings.Found, found)
+}
+
+func where[T any](items []T, keep func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !keep(item) })
+}
+
+func all[T any](items []T, holds func(T) bool) bool {
+	return !slices.ContainsFunc(items, func(item T) bool { return !holds(item) })
 }

@@ -128,16 +128,17 @@ func (c measured) keep(v catalog.Value) string {
 	return short
 }
 
-// stacked turns columns of one type into rows of a position k and a value v, so
+// Stacked turns columns of one type into rows of a position k and a value v, so
 // that one grouping serves them all.
-func (src Source) stacked(values []string) string {
+func (src Source) Stacked(values []string) string {
 	if len(values) == 1 {
 		return fmt.Sprintf("(SELECT 0 AS k, %s AS v FROM %s)", values[0], src.From)
 	}
 	return fmt.Sprintf("(SELECT unnest(range(%d)) AS k, unnest([%s]) AS v FROM %s)", len(values), strings.Join(values, ", "), src.From)
 }
 
-func batchSize(rows int64) int { return int(max(1, batchCells/max(rows, 1))) }
+// BatchSize is how many columns of so many rows to stack at once.
+func BatchSize(rows int64) int { return int(min(max(1, batchCells/max(rows, 1)), batchColumns)) }
 
 // frequencies counts distinct values exactly, and keeps the commonest.
 func (src Source) frequencies(ctx context.Context, columns []measured, rows int64) error {
@@ -147,7 +148,7 @@ func (src Source) frequencies(ctx context.Context, columns []measured, rows int6
 		c.Unique = canIdentify(c.Type.Kind) && c.Nulls == rows
 	}
 	for _, alike := range byType {
-		for batch := range slices.Chunk(alike, batchSize(rows)) {
+		for batch := range slices.Chunk(alike, BatchSize(rows)) {
 			if err := src.countValues(ctx, batch); err != nil {
 				return err
 			}
@@ -164,7 +165,7 @@ func (src Source) countValues(ctx context.Context, columns []measured) error {
 	table, err := src.Query(ctx, fmt.Sprintf(`SELECT k, d, -top.m, top.v FROM (
 		SELECT k, d, unnest(CASE WHEN d > %[2]d THEN tops[:%[3]d] ELSE tops END) AS top FROM (
 		SELECT k, count(*) AS d, min({m: -n, v: v}, %[2]d) AS tops FROM (
-		SELECT k, v, count(*) AS n FROM %[1]s WHERE v IS NOT NULL GROUP BY k, v) GROUP BY k)) ORDER BY 1, 3 DESC, 4`, src.stacked(values), fewValues, topValues))
+		SELECT k, v, count(*) AS n FROM %[1]s WHERE v IS NOT NULL GROUP BY k, v) GROUP BY k)) ORDER BY 1, 3 DESC, 4`, src.Stacked(values), fewValues, topValues))
 	if err != nil {
 		return err
 	}

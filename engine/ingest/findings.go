@@ -1,0 +1,45 @@
+package ingest
+
+import (
+	"context"
+	"slices"
+
+	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/engine/internal/findings"
+	"github.com/candor/candor/engine/internal/sqlgen"
+)
+
+// find records what could mislead in a snapshot that is profiled and classified: in
+// each field, and in the rows as each built-in role sees them.
+func (l *loader) find(ctx context.Context, snap *catalog.Snapshot) error {
+	t := &findings.Table{Source: l.relation(sqlgen.Table(snap.ID)), Rows: snap.Rows}
+	fields := make([]*findings.Field, len(snap.Fields))
+	for i, f := range snap.Fields {
+		fields[i] = &findings.Field{Name: f.Name, SQL: sqlgen.StoredColumn(i), Type: f.Type, Profile: f.Profile}
+	}
+	ofFields, err := t.OfFields(ctx, fields)
+	if err != nil {
+		return err
+	}
+	for i, found := range ofFields {
+		snap.Fields[i].Findings = found
+	}
+	known := findings.Known{Entity: snap.Entity, Key: l.config.Entity(snap.Entity).Key, KeyCheck: snap.DeclaredKey, KeptTotals: snap.KeptTotals}
+	for _, name := range []string{catalog.DefaultRole, catalog.OwnerRole} {
+		role, err := l.config.Role(name)
+		if err != nil {
+			return err
+		}
+		withheld := l.config.Withheld(role, snap)
+		if len(snap.Findings) > 0 && slices.Equal(snap.Findings[0].Without, withheld) {
+			continue
+		}
+		seen := slices.DeleteFunc(slices.Clone(fields), func(f *findings.Field) bool { return slices.Contains(withheld, f.Name) })
+		found, err := t.OfRows(ctx, seen, known)
+		if err != nil {
+			return err
+		}
+		snap.Findings = append(snap.Findings, catalog.RowFindings{Without: withheld, Key: known.Key, Found: found})
+	}
+	return nil
+}

@@ -1,0 +1,60 @@
+package findings
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/engine/internal/duck"
+	"github.com/candor/candor/engine/internal/profile"
+)
+
+// row is one row of a result, valid until the function that is given it returns.
+type row struct {
+	table *duck.Table
+	index int
+}
+
+func (r row) int(column int) int64 { return r.table.Int(r.index, column) }
+
+func (r row) value(column int, kind catalog.Kind) catalog.Value {
+	return r.table.Value(r.index, column, kind)
+}
+
+// each runs a statement, in which {rows} stands for the table, and sees each row of its result.
+func (t *Table) each(ctx context.Context, sql string, see func(row)) error {
+	return t.run(ctx, strings.ReplaceAll(sql, "{rows}", t.Source.From), see)
+}
+
+// eachStacked runs a statement on as many fields at once as fit. In it, {rows} has a
+// row for each cell: k tells its field, and v is the value, in which {} stands for the
+// column. The first column of the result must be k.
+func (t *Table) eachStacked(ctx context.Context, fields []*Field, value, sql string, see func(*Field, row)) error {
+	for batch := range slices.Chunk(fields, profile.BatchSize(t.Rows)) {
+		values := make([]string, len(batch))
+		for i, f := range batch {
+			values[i] = f.in(value)
+		}
+		err := t.run(ctx, strings.ReplaceAll(sql, "{rows}", t.Source.Stacked(values)), func(r row) { see(batch[r.int(0)], r) })
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (t *Table) run(ctx context.Context, sql string, see func(row)) error {
+	table, err := t.Source.Query(ctx, sql)
+	if err != nil {
+		return err
+	}
+	defer table.Release()
+	for i := range table.Rows() {
+		see(row{table, i})
+	}
+	return nil
+}
+
+// in puts the field's column in place of each {}.
+func (f *Field) in(sql string) string { return strings.ReplaceAll(sql, "{}", f.SQL) }
