@@ -130,6 +130,7 @@ type worked struct {
 	tool    string
 	request any
 	items   []*record
+	tied    []bool
 	// tooLarge and sameForAll allow a refusal, and unsure any answer.
 	tooLarge, sameForAll, unsure bool
 	disclosure
@@ -137,7 +138,7 @@ type worked struct {
 
 func (n *naive) answer(tool string, request any, items []*record) worked {
 	d := n.disclose(items)
-	return worked{tool: tool, request: request, items: items, disclosure: d, tooLarge: n.tooLarge, sameForAll: n.havingSumsUp(), unsure: n.unsure}
+	return worked{tool: tool, request: request, items: items, tied: n.tied, disclosure: d, tooLarge: n.tooLarge, sameForAll: n.havingSumsUp(), unsure: n.unsure}
 }
 
 // question reports false if the answer is too large to check.
@@ -200,6 +201,9 @@ func (w worked) check(all []reply) error {
 	for _, page := range all {
 		if err := w.disclosure.check(page); err != nil {
 			return fmt.Errorf("at offset %d: %w", page.Offset, err)
+		}
+		if page.TiedWithNext != (page.Truncated && w.tied[int(page.Offset)+page.Returned-1]) {
+			return fmt.Errorf("at offset %d, tiedWithNext is %t", page.Offset, page.TiedWithNext)
 		}
 	}
 	return nil

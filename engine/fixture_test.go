@@ -106,12 +106,13 @@ func (f *fixture) text(tool, request string) []byte {
 // reply is an answer as a client would decode it.
 type reply struct {
 	result.Paging
-	Error    *catalog.Error
-	Notices  []result.Notice
-	Items    []json.RawMessage
-	Fields   []struct{ Name string }
-	Entities []struct{ Name string }
-	text     []byte
+	TiedWithNext bool
+	Error        *catalog.Error
+	Notices      []result.Notice
+	Items        []json.RawMessage
+	Fields       []struct{ Name string }
+	Entities     []struct{ Name string }
+	text         []byte
 }
 
 func (f *fixture) try(tool, request string) reply {

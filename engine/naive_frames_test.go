@@ -18,6 +18,8 @@ type naive struct {
 	tooLarge bool
 	// unsure means that the language leaves the answer open, as it does the digits of a sum of floats that cancel.
 	unsure bool
+	// tied says of each item whether it ties with the next.
+	tied []bool
 	// parts counts the hidden names.
 	parts int
 	kinds map[*formula.Call][]catalog.Kind

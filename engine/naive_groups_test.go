@@ -32,7 +32,7 @@ func (n *naive) groups(req query.Groups) ([]*record, bool) {
 	test := n.test(site{in: groups}, lowerTerms(req.Having, false, "having"))
 	n.use(groups, test)
 	n.having = rowTest{in: groups, rows: groups.rows, test: test}
-	return n.sorted(groups, n.passing(groups, groups.rows, test), n.sortedBy(groups, req.OrderBy...)), true
+	return n.inOrder(groups, n.passing(groups, groups.rows, test), req.OrderBy), true
 }
 
 func (n *naive) group(in *frame, rows []*record, by []query.Group) *frame {

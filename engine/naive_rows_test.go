@@ -11,7 +11,7 @@ import (
 func (n *naive) rows(req query.Rows) (items []*record) {
 	in, selected := n.selection(req.Selection)
 	n.use(in, nameNodes(req.Fields)...)
-	for _, r := range n.sorted(in, selected, n.sortedBy(in, req.OrderBy...)) {
+	for _, r := range n.inOrder(in, selected, req.OrderBy) {
 		item := newRecord()
 		for _, name := range req.Fields {
 			item.cells[name] = n.lookUp(r, name)
@@ -19,6 +19,16 @@ func (n *naive) rows(req query.Rows) (items []*record) {
 		items = append(items, item)
 	}
 	return items
+}
+
+// inOrder sorts a result, and notes which of its rows tie with the next.
+func (n *naive) inOrder(in *frame, rows []*record, orderBy []query.Order) []*record {
+	by := n.sortedBy(in, orderBy...)
+	rows, n.tied = n.sorted(in, rows, by), make([]bool, len(rows))
+	for i := 1; i < len(rows); i++ {
+		n.tied[i-1] = len(by) > 0 && n.compareRows(in, rows[i-1], rows[i], by) == 0
+	}
+	return rows
 }
 
 // selection returns the rows in scope, and those of them that the request is about.

@@ -34,7 +34,8 @@ func (c *call) page(ctx context.Context, l *listing) (*result.Page, error) {
 		}
 	}
 	watch, size := unstable && !c.token.Repeatable, l.size
-	if watch {
+	sorted := l.plan != nil && l.plan.Sorted()
+	if sorted || watch { // the row after the page shows a tie
 		size++
 	}
 	rows, tallied, err := fetch(ctx, pg, l, c.token.Offset, size)
@@ -50,7 +51,7 @@ func (c *call) page(ctx context.Context, l *listing) (*result.Page, error) {
 	if available == 0 && c.token.Offset < total { // its token would lead nowhere
 		return nil, fmt.Errorf("the result ends at %d of %d", c.token.Offset, total)
 	}
-	page.Paging = pager.Widest(total)
+	page.Paging, page.TiedWithNext = pager.Widest(total), sorted && rows.Len > 1
 	if err := pager.Fill(page, c.view.Limits().MaxResponseBytes, available, func(i int) result.Row { return item(rows.At(i)) }); err != nil {
 		return nil, err
 	}
@@ -66,6 +67,7 @@ func (c *call) page(ctx context.Context, l *listing) (*result.Page, error) {
 		c.token.Served = served(l.plan, rows, returned)
 	}
 	page.Paging = c.place(total, returned, cut)
+	page.TiedWithNext = sorted && returned < rows.Len && l.plan.Tied(rows.At(returned-1), rows.At(returned))
 	return page, nil
 }
 

@@ -59,8 +59,11 @@ var audit = map[string]map[string]cell{
 			danger: "a month that the data never reached reads as a month with no orders", request: `{"entity":"orders","filter":{"field":"orderedAt","operator":"gte","value":"2025-08-01"}}`,
 			says: says(`"resultsFinal":false`, `"code":"outsideData"`, `"coverage":[{"field":"orderedAt","min":"2025-04-01","max":"2025-06-10"}]`),
 		},
-		"truncation": {danger: "a page is counted as the whole", request: `{"entity":"orders","pageSize":1}`, says: says(`"total":4,"offset":0,"returned":1,"truncated":true`)},
-		"freshness":  {danger: "an earlier snapshot passes for the latest", request: `{"entity":"orders","asOf":"OLD"}`, says: says(`"code":"newerSnapshot"`, `"staleness":"stale"`)},
+		"truncation": {
+			danger: "a page is counted as the whole, and one of several equals passes for the first", request: `{"entity":"orders","orderBy":[{"field":"customerId"}],"pageSize":1}`,
+			says: says(`"total":4,"offset":0,"returned":1,"truncated":true`, `"tiedWithNext":true`),
+		},
+		"freshness": {danger: "an earlier snapshot passes for the latest", request: `{"entity":"orders","asOf":"OLD"}`, says: says(`"code":"newerSnapshot"`, `"staleness":"stale"`)},
 		"null and zero": {
 			danger: "unrated orders vanish, and a missing customer looks like a blank region", request: `{"entity":"orders","fields":["customers.region"],"filter":{"field":"rating","operator":"lt","value":9}}`,
 			says: says(`"field":"rating","rows":2`, `"_nullBecause":{"customers.region":"noPartner"}`),
@@ -76,8 +79,12 @@ var audit = map[string]map[string]cell{
 			danger: "an unfinished month reads as a fall", request: `{"entity":"orders","groupBy":[{"field":"orderedAt","grain":"month"}]}`,
 			says: says(`"resultsFinal":false`, `"buckets":["2025-06-01"]`, `"_dataThrough":"2025-06-10"`),
 		},
-		"truncation": {danger: "the top groups pass for all", request: `{"entity":"orders","groupBy":[{"field":"orderId"}],"pageSize":2}`, says: says(`"total":4,"offset":0,"returned":2,"truncated":true`)},
-		"freshness":  {danger: "an old load passes for live data", request: `{"entity":"orders"}`, says: says(outOfDate)},
+		"truncation": {
+			danger:  "the top groups pass for all, and for larger than the next",
+			request: `{"entity":"orders","groupBy":[{"field":"orderId"}],"orderBy":[{"field":"count","direction":"desc"}],"pageSize":2}`,
+			says:    says(`"total":4,"offset":0,"returned":2,"truncated":true`, `"tiedWithNext":true`),
+		},
+		"freshness": {danger: "an old load passes for live data", request: `{"entity":"orders"}`, says: says(outOfDate)},
 		"null and zero": {
 			danger: "an average hides its nulls, and a sum of nothing reads as 0", request: `{"entity":"orders","groupBy":[{"field":"status"}],"measures":[{"function":"sum","field":"rating"}]}`,
 			says: says(`"sum_rating":null,"_rows":1,"_skippedNulls":{"sum_rating":1},"_nullBecause":{"sum_rating":"allNull"}`),

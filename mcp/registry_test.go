@@ -78,8 +78,12 @@ var (
 
 // rarer holds, for a tool, requests whose responses have the fields that its example's lacks.
 var rarer = map[string][]string{
-	"query_entity": {`{"entity":"customers","expand":[{"over":"orders"}]}`},
+	"query_entity": {
+		`{"entity":"customers","expand":[{"over":"orders"}]}`,
+		`{"entity":"orders","orderBy":[{"field":"status"}],"pageSize":1}`,
+	},
 	"aggregate_entity": {
+		`{"entity":"orders","groupBy":["orderId"],"orderBy":[{"field":"count"}],"pageSize":1}`,
 		`{"entity":"orders","groupBy":[{"formula":"startOf(orderedAt, 'year')"}],"subtotals":true}`,
 		`{"entity":"orders","groupBy":[{"formula":"status","top":{"n":1}}]}`,
 	},

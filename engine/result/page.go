@@ -26,6 +26,8 @@ type Page struct {
 type Envelope struct {
 	Entity string `json:"entity"`
 	Paging
+	// TiedWithNext means that the first row after a sorted page equals its last in every sort key that was asked for.
+	TiedWithNext bool `json:"tiedWithNext,omitempty"`
 	// ResultsFinal is false when a notice says that the data is incomplete for
 	// this question. It says nothing of paging.
 	ResultsFinal bool        `json:"resultsFinal"`

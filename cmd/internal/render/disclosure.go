@@ -153,6 +153,9 @@ func (s Screen) Disclosure(e *result.Envelope, asked Asked) {
 	}
 	s.Withheld(e.Redacted)
 	s.Notices(e.Noticed, asked.Label)
+	if e.TiedWithNext {
+		s.Warn("The last row shown ties with the next, which is not shown.")
+	}
 	if e.NextPageToken != nil && !s.Lasting {
 		if *e.TruncatedBy == result.ByResponseBytes {
 			s.Warn("The page was cut short by limits.maxResponseBytes.")

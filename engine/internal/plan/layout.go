@@ -35,7 +35,9 @@ type layout struct {
 	groupCounts     []position
 	// identity tells rows apart, and noisy holds the sort keys whose last digits vary.
 	identity, noisy []position
-	placed          map[ir.Expr]position
+	// sortKeys are those that the request asked for.
+	sortKeys []position
+	placed   map[ir.Expr]position
 }
 
 // output is where a value is. absent, if it is not null, means that an item leaves the value out.

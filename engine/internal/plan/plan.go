@@ -47,6 +47,7 @@ func layOut(req *bind.Request, err error) (*Plan, error) {
 	} else {
 		p.layOutGroups(d.GroupCounts())
 	}
+	p.placeSortKeys()
 	p.Statement = finish(req.Query, p.Statement)
 	if tally, more := d.Tally(); more || req.Selects() && p.matched == 0 {
 		p.Tally = new(finish(req.Query, tally))
