@@ -54,7 +54,7 @@ linters:
           deny:
             - {pkg: github.com/candor/candor/engine/ingest, desc: the server must not be able to write data}
         pure:
-          files: ["**/engine/query/**", "**/engine/result/**", "**/engine/internal/{ir,formula,literal,funcs,bind,optimize,disclose,plan,sqlgen}/**"]
+          files: ["**/engine/query/**", "**/engine/result/**", "**/engine/internal/{ir,formula,literal,funcs,traps,bind,optimize,disclose,plan,sqlgen}/**"]
           deny:
             - {pkg: github.com/candor/candor/engine/internal/duck, desc: pure packages stay free of cgo}
             - {pkg: github.com/candor/candor/catalog/store, desc: planning sees only the catalog's view}
@@ -78,6 +78,15 @@ linters:
             - github.com/candor/candor/engine/internal/literal
           deny:
             - {pkg: github.com/candor/candor/engine/internal/, desc: imports point down}
+        traps:
+          files: ["**/engine/internal/traps/**", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/candor/candor/engine/internal/ir
+            - github.com/candor/candor/engine/internal/formula
+            - github.com/candor/candor/engine/internal/funcs
+          deny:
+            - {pkg: github.com/candor/candor/engine/internal/, desc: imports point down}
         bind:
           files: ["**/engine/internal/bind/**", "!$test"]
           list-mode: lax
@@ -86,6 +95,7 @@ linters:
             - github.com/candor/candor/engine/internal/formula
             - github.com/candor/candor/engine/internal/literal
             - github.com/candor/candor/engine/internal/funcs
+            - github.com/candor/candor/engine/internal/traps
           deny:
             - {pkg: github.com/candor/candor/engine/internal/, desc: imports point down}
         disclose:
@@ -96,6 +106,7 @@ linters:
             - github.com/candor/candor/engine/internal/formula
             - github.com/candor/candor/engine/internal/literal
             - github.com/candor/candor/engine/internal/funcs
+            - github.com/candor/candor/engine/internal/traps
             - github.com/candor/candor/engine/internal/bind
           deny:
             - {pkg: github.com/candor/candor/engine/internal/, desc: imports point down}

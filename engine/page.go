@@ -13,6 +13,7 @@ import (
 	"github.com/candor/candor/engine/internal/jsontree"
 	"github.com/candor/candor/engine/internal/pager"
 	"github.com/candor/candor/engine/internal/plan"
+	"github.com/candor/candor/engine/internal/traps"
 	"github.com/candor/candor/engine/result"
 	"github.com/candor/candor/internal/message"
 )
@@ -136,6 +137,11 @@ func (c *call) envelope(ctx context.Context, pg *pager.Pager, l *listing, tallie
 					notice.In = l.plan.ReadIn(e)
 				}
 				page.Notify(notice)
+			}
+		}
+		for _, found := range e.SizeFindings() {
+			if !e.Expects(found) {
+				page.Notify(traps.Describe(e, found))
 			}
 		}
 	}

@@ -21,9 +21,9 @@ import (
 
 // planned plans a request, measuring first whatever it needs to know of the data.
 func planned[P interface{ Reading() bind.Input }](ctx context.Context, c *call, build func(bind.Context) (P, error)) (P, error) {
-	known := bind.Facts{}
+	known, examined := bind.Facts{}, map[string]*catalog.Entity{}
 	for {
-		p, err := build(bind.Context{View: c.view, Known: known, Now: c.token.Clock(c.now)})
+		p, err := build(bind.Context{View: c.view, Known: known, Examined: examined, Now: c.token.Clock(c.now)})
 		var in bind.Input
 		if pending, ok := errors.AsType[*bind.Pending](err); ok {
 			in = pending.Input
@@ -33,10 +33,15 @@ func planned[P interface{ Reading() bind.Input }](ctx context.Context, c *call, 
 			in = p.Reading()
 		}
 		c.joins = in.Joins
-		if len(in.Needs) == 0 {
+		switch {
+		case len(in.Needs) > 0:
+			err = c.measure(ctx, in, known)
+		case len(in.Unexamined) > 0:
+			err = c.examineAll(ctx, in.Unexamined, examined)
+		default:
 			return p, err
 		}
-		if err := c.measure(ctx, in, known); err != nil {
+		if err != nil {
 			return p, err
 		}
 	}
@@ -56,6 +61,16 @@ func (c *call) measure(ctx context.Context, in bind.Input, known bind.Facts) err
 		known[need.Key] = rows
 		if need.Vetoes && disclose.Count(rows[0][0]) > 0 {
 			break
+		}
+	}
+	return nil
+}
+
+// examineAll adds the findings that a request lacks to those that are known.
+func (c *call) examineAll(ctx context.Context, lacking []bind.Unexamined, examined map[string]*catalog.Entity) (err error) {
+	for _, u := range lacking {
+		if examined[u.Entity.Stamp.ID], err = c.examine(ctx, u.Entity, u.Fields, u.Rows); err != nil {
+			return err
 		}
 	}
 	return nil

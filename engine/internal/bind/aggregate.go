@@ -7,6 +7,7 @@ import (
 	"github.com/candor/candor/engine/internal/formula"
 	"github.com/candor/candor/engine/internal/funcs"
 	"github.com/candor/candor/engine/internal/ir"
+	"github.com/candor/candor/engine/internal/traps"
 )
 
 // collective is the call of an aggregate or a window, with its arguments and clauses bound on some rows.
@@ -21,6 +22,8 @@ type collective struct {
 	asked int
 	by    []*ir.Value
 	order []ir.SortKey
+	// strikes are what findings may do to each result, where it was last weighed.
+	strikes []traps.Strike
 }
 
 // collective binds the arguments and clauses of a call. role is what its where is for.
@@ -77,19 +80,34 @@ func (c *collective) over(keys ...*ir.Key) funcs.Over {
 // weigh records a statistic of some rows, which a key identifies. Those of one result agree on some values, and on some fixed keys.
 func (b *binder) weigh(c *collective, row *ir.Key, agreed []*ir.Value, rows ir.Node, fixed ...*ir.Key) {
 	fixed = slices.Concat(fixed, c.where.fixed())
-	b.query.Statistics = append(b.query.Statistics, Statistic{
+	s := Statistic{
 		Func: c.Func, Inputs: c.Inputs(), Of: c.frame.Name, Row: row,
 		Agreed: append(ir.Identities(agreed), fixed...), Part: append(ir.Partition(agreed), fixed...),
 		Rows: ir.Filtered(rows, c.where.Expr()), Level: c.frame.Level,
-	})
+	}
+	c.strikes = nil
+	for _, strike := range c.taking(s.Agreed).Strikes() {
+		if strike.AcrossGroups && c.per == nil && agreed != nil {
+			s.Strikes = append(s.Strikes, strike)
+		} else {
+			c.strikes = append(c.strikes, strike)
+		}
+	}
+	b.query.Statistics = append(b.query.Statistics, s)
+	b.split("per", s.Rows, c.per...)
+	if c.Summing == ir.CountsDistinct {
+		b.split(c.Func.Name, s.Rows, s.Inputs...)
+	}
 }
 
-// aggregate returns the value of the call over some rows.
-func (c *collective) aggregate(over funcs.Over) (*ir.Value, error) {
+// aggregate returns the value of a call that has been weighed, over some rows, as a frame's rows hold it.
+func (c *collective) aggregate(over funcs.Over, in *Frame) (*ir.Value, error) {
 	v, refusal := c.Aggregate(over)
 	if refusal != nil {
 		return nil, blameArgument(c.node, refusal)
 	}
+	v.Flaws = c.taking(nil).Kept(over.Column)
+	in.strike(c, v, over.Column, in.OfGroups && in != c.frame)
 	return v, nil
 }
 
@@ -115,7 +133,7 @@ func (e env) aggregateOver(f *funcs.Func, n *formula.Call) (*ir.Value, error) {
 		over.Column = func(label string, aggregate ir.Expr) ir.Expr {
 			return e.frame.Column(label, ir.Over(aggregate, over.Per...))
 		}
-		return c.aggregate(over)
+		return c.aggregate(over, e.frame)
 	}
 
 	e.frame.lookups++
@@ -131,5 +149,5 @@ func (e env) aggregateOver(f *funcs.Func, n *formula.Call) (*ir.Value, error) {
 	kind := joinKind(c.where == nil || len(c.per) == 0)
 	e.frame.Node = &ir.Join{Kind: kind, Left: e.frame.Node, Right: groups, On: ir.AllOf(on...), Lookup: over.Per}
 	over.Where, over.MayBeEmpty, over.Column = nil, c.where != nil, groups.Measure
-	return c.aggregate(over)
+	return c.aggregate(over, e.frame)
 }

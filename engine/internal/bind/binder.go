@@ -21,6 +21,8 @@ type Context struct {
 	View *catalog.View
 	// Known holds what has been measured for the request's needs.
 	Known Facts
+	// Examined holds, by snapshot, each entity that was [Unexamined], with those findings.
+	Examined map[string]*catalog.Entity
 	// Now is the time for today().
 	Now time.Time
 }
@@ -32,6 +34,8 @@ type Input struct {
 	// Snapshots are theirs, and any that a row filter reads.
 	Snapshots []*catalog.Snapshot
 	Needs     []Need
+	// Unexamined, like Needs, must be seen to before the request is bound again and run.
+	Unexamined []Unexamined
 	// Joins names the joins and expansions, any of which may make the work explode.
 	Joins []string
 	// ReadsNow means that the answer depends on [Context.Now].

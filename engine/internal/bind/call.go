@@ -76,6 +76,9 @@ func (e env) scalar(f *funcs.Func, n *formula.Call) (*ir.Value, error) {
 	if hazard != nil {
 		e.frame.Hazards = append(e.frame.Hazards, hazard)
 	}
+	if f.Name == "fold" {
+		v.Flaws = v.Flaws.Except(catalog.SpellingVariants)
+	}
 	if c.Buckets != nil {
 		e.dated(c.Buckets)
 	}

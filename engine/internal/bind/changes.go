@@ -73,6 +73,7 @@ func Changes(ctx Context, from, to *catalog.Entity, req query.Changes) (c *Compa
 		return nil, err
 	}
 	c.Input = b.finishInput()
+	c.Unexamined = b.unexamined(slices.DeleteFunc([]*Query{c.Later, c.Earlier}, func(q *Query) bool { return q == nil })...)
 	return c, nil
 }
 

@@ -152,7 +152,7 @@ func (e env) operand(node formula.Node) (*ir.Value, error) {
 	if err := e.checkInPair(node, v); err != nil {
 		return nil, err
 	}
-	v.Expr = e.frame.compact("part", v.Expr)
+	v.Expr, v.Flaws = e.frame.compact("part", v.Expr), v.Flaws.Through(e.frame.compact)
 	v.Why, v.Skipped = e.frame.compact("why", v.Why), e.frame.compact("skipped", v.Skipped)
 	return v, nil
 }

@@ -63,7 +63,7 @@ func (s *selection) multiply(part *ir.Key) (before *ir.Key) {
 		s.Key.FollowsFrom(before, part)
 		part.FollowsFrom(s.Key)
 	}
-	s.query.Multiplied = true
+	s.query.Multiplied, s.Flaws = true, s.Flaws.Multiplied()
 	return before
 }
 
@@ -113,6 +113,7 @@ func (s *selection) expandPartners(req *query.Expansion, owner *step, r *relatio
 	if !req.Repeat {
 		p.relateExpanded(owner)
 	}
+	s.Flaws = s.Flaws.With(p.Flaws.Only(ir.Present(p.root.Present))...)
 	s.multiply(p.Key)
 
 	next := s.root.next(expanded, p.root.Relation)

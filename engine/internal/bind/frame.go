@@ -24,6 +24,8 @@ type Frame struct {
 	Level *ir.Value
 	// Hazards are those that can strike the rows.
 	Hazards []*ir.Hazard
+	// Flaws are what findings may do to whole rows.
+	Flaws ir.Flaws
 
 	// prefix is the relationship by which a rollup reached the rows, and a dot.
 	prefix  string
@@ -46,7 +48,7 @@ func (f *Frame) label(v *ir.Value, name string) {
 func (f *Frame) define(v *ir.Value, as string) {
 	v.Rows, v.Constant = nil, false
 	f.label(v, as)
-	v.Expr = f.Column("value", v.Expr)
+	v.Expr, v.Flaws = f.Column("value", v.Expr), v.Flaws.Through(f.compact)
 	if !v.Nullable {
 		v.Why = nil
 	}

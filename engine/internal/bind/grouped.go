@@ -111,7 +111,10 @@ func (g *grouping) aggregate(rows ir.Node, rolledUp []*groupKey, filled bool) (*
 	}
 	var sums []summed
 	for _, m := range g.measures {
-		s, err := m.sum(func(c *collective) funcs.Over {
+		for _, c := range m.aggregates {
+			g.rows.weigh(c, g.rows.row, agreed, rows, g.rows.query.Filter.fixed()...)
+		}
+		s, err := m.sum(g.Frame, func(c *collective) funcs.Over {
 			over := c.over(identities...)
 			over.MayBeEmpty, over.Column = all.MayBeEmpty, all.Column
 			return over
@@ -120,11 +123,9 @@ func (g *grouping) aggregate(rows ir.Node, rolledUp []*groupKey, filled bool) (*
 			return nil, nil, err
 		}
 		sums = append(sums, s)
-		for _, c := range m.aggregates {
-			g.rows.weigh(c, g.rows.row, agreed, rows, g.rows.query.Filter.fixed()...)
-		}
 	}
-	g.Size = all.Count(nil)
+	g.strikeKeys(a)
+	g.Size, g.Flaws = all.Count(nil), g.rows.Flaws.Grouped(a.Measure)
 	if i := slices.IndexFunc(g.keys, func(key *groupKey) bool { return key.isRest != nil }); i >= 0 {
 		g.countRest(g.keys[i].all, all)
 	}

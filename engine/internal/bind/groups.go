@@ -6,6 +6,7 @@ import (
 
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/engine/internal/ir"
+	"github.com/candor/candor/engine/internal/traps"
 	"github.com/candor/candor/engine/query"
 )
 
@@ -49,6 +50,9 @@ func (g *grouping) summarize(req query.Groups, applied *query.Groups) error {
 	pivot, err := g.pivotKey(req.Pivot)
 	if err != nil {
 		return err
+	}
+	for _, key := range g.keys {
+		g.rows.split(traps.Grouping, q.Selected, key.all)
 	}
 	rows, err := g.top(q.Selected, applied.GroupBy)
 	if err != nil {

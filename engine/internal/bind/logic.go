@@ -110,7 +110,8 @@ func (e env) afterTerm(n *formula.Logic, term *Predicate, negated bool) ir.Expr 
 
 // doubtful reports whether a hazard can strike what the predicate tests.
 func (p *Predicate) doubtful() bool {
-	return slices.ContainsFunc(p.Values(), func(v *ir.Value) bool { return len(v.Hazards) > 0 })
+	byRow := func(h *ir.Hazard) bool { return h.Kind != ir.Struck }
+	return slices.ContainsFunc(p.Values(), func(v *ir.Value) bool { return slices.ContainsFunc(v.Hazards, byRow) })
 }
 
 // flag binds a value that stands as a condition by itself. One that is stored is thereby tested with eq.

@@ -105,13 +105,13 @@ type summed struct {
 	skipped ir.Expr
 }
 
-// sum gives the aggregates their columns. cover says what each one covers.
-func (m *measure) sum(cover func(*collective) funcs.Over) (s summed, err error) {
+// sum gives the aggregates their columns. cover says what each one covers, for the rows of a frame.
+func (m *measure) sum(in *Frame, cover func(*collective) funcs.Over) (s summed, err error) {
 	s = summed{measure: m, given: map[formula.Node]*ir.Value{}}
 	var passedOver []ir.Expr
 	for _, c := range m.aggregates {
 		over := cover(c)
-		if s.given[c.node], err = c.aggregate(over); err != nil {
+		if s.given[c.node], err = c.aggregate(over, in); err != nil {
 			return s, err
 		}
 		if nulls := c.NullInputs(); nulls != ir.Never {

@@ -118,7 +118,7 @@ func (b *binder) use(result *named, prefix string) *Relation {
 		if old != nil && values[old] == nil {
 			v := reuse.Value(old, column("field", old.Expr))
 			v.Why, v.Skipped = column("why", old.Why), column("skipped", old.Skipped)
-			v.Rows = func() ir.Node { return node }
+			v.Rows, v.Flaws = func() ir.Node { return node }, reuse.Flaws(old.Flaws, column)
 			values[old] = v
 		}
 		return values[old]
@@ -126,6 +126,7 @@ func (b *binder) use(result *named, prefix string) *Relation {
 	r := &Relation{
 		Name: result.Name, Result: result.Query, Root: result.From.Root, SnapshotAt: result.From.SnapshotAt, Node: node,
 		Withheld: result.withheld, Key: reuse.Row, Present: column("present", result.present), Level: value(result.level),
+		Flaws: reuse.Flaws(result.Result().Flaws, column),
 	}
 	r.RowID, _ = column("row", result.rowID).(*ir.Column)
 	for _, old := range result.fields {

@@ -43,7 +43,7 @@ func (at *step) value(field *ir.Value) *ir.Value {
 	}
 	if at.values[field] == nil {
 		v := ir.Partner(field, at.pairing, !at.total)
-		v.Name = at.path + field.Name
+		v.Name, v.Flaws = at.path+field.Name, v.Flaws.With(at.Flaws.Of(catalog.TotalRows)...)
 		if !at.total {
 			v.Nullable, v.Why = true, at.unlessMissing(v.Why)
 		}

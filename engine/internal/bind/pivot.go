@@ -132,6 +132,7 @@ func (g *grouping) spread(key *groupKey) *grouping {
 	}
 	wide.Key.FollowsFrom(identities...)
 	wide.Size = funcs.Over{MayBeEmpty: true, Column: a.Measure}.Total(g.Size)
+	wide.Flaws = g.Flaws.Grouped(a.Measure)
 	wide.defineKeys()
 	for _, h := range key.headings {
 		for _, m := range g.defined[len(g.Keys):] {
@@ -155,6 +156,7 @@ func (g *grouping) cell(a *ir.Aggregate, m, pivot *ir.Value, h heading, grain ir
 		return a.Measure("cell", ir.Bounded(ir.Aggregated(ir.AnyValue, e.Type(), own, e), ir.Digits(e)))
 	}
 	v := ir.Cell(pick(m.Expr), m, pivot.Identity, grain)
+	v.Flaws = m.Flaws.Through(func(_ string, e ir.Expr) ir.Expr { return pick(e) })
 	if m.Skipped != nil {
 		v.Skipped = pick(m.Skipped)
 	}

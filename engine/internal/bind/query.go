@@ -8,6 +8,7 @@ import (
 	"github.com/candor/candor/engine/internal/funcs"
 	"github.com/candor/candor/engine/internal/ir"
 	"github.com/candor/candor/engine/internal/literal"
+	"github.com/candor/candor/engine/internal/traps"
 )
 
 // Request is a request for rows or groups that has passed every check.
@@ -70,6 +71,7 @@ type Uses struct {
 	// Compared are the values whose order matters.
 	Compared   []*ir.Value
 	Statistics []Statistic
+	Splits     []Split
 	Followed   []Followed
 	// Scans are the entities that the query itself reads.
 	Scans []*catalog.Entity
@@ -117,6 +119,8 @@ const (
 	RollupWhere Role = "rollup"
 	// Joined passes all the rows that a join of the request's own reads.
 	Joined Role = "joined"
+	// Totalled passes the one group of the totals.
+	Totalled Role = "totals"
 	// OwnWhere picks among all the rows of its frame, whatever the filter.
 	OwnWhere Role = "where"
 	// InValue is a condition that is part of a value.
@@ -135,6 +139,8 @@ type Statistic struct {
 	// Rows yields those rows, and Level is set if they may include subtotals.
 	Rows  ir.Node
 	Level *ir.Value
+	// Strikes are those that only all of the rows together can show.
+	Strikes []traps.Strike
 }
 
 // Followed is the use of a relationship of the catalog.

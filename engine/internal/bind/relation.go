@@ -30,6 +30,8 @@ type Relation struct {
 	Present ir.Expr
 	// Level, if the rows include subtotals, counts the keys that each rolls up.
 	Level *ir.Value
+	// Flaws are what findings may do to whole rows.
+	Flaws ir.Flaws
 
 	// unique lists, for a result, sets of fields of which no two rows share all the values, nulls aside.
 	unique [][]*ir.Value

@@ -91,6 +91,7 @@ func (b *binder) finish(req query.Paging, selection *query.Selection, paging *qu
 	for _, result := range b.results {
 		r.Stages = append(r.Stages, result.Query)
 	}
+	r.Unexamined = b.unexamined(append([]*Query{r.Query}, r.Stages...)...)
 	root := r.From.Root
 	others := slices.DeleteFunc(r.Reads, func(e *catalog.Entity) bool { return e.Stamp.ID == root.Stamp.ID })
 	r.Reads = slices.Insert(others, 0, root)

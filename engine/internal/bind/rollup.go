@@ -160,7 +160,7 @@ func (s *scope) rollUp(r *related, sums map[*measure]summed) (err error) {
 		s.joinPairs(groups)
 	}
 	for _, m := range r.measures {
-		sums[m], err = m.sum(func(c *collective) funcs.Over {
+		sums[m], err = m.sum(s.Frame, func(c *collective) funcs.Over {
 			over := c.over(grain)
 			over.Grain.Label, over.Grain.Holder = m.applied.As, r.holder()
 			over.MayBeEmpty, over.Column = !total, groups.Measure

@@ -5,6 +5,7 @@ import (
 
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/engine/internal/ir"
+	"github.com/candor/candor/engine/internal/traps"
 	"github.com/candor/candor/engine/query"
 	"github.com/candor/candor/internal/message"
 )
@@ -34,7 +35,8 @@ func (b *binder) scan(view *catalog.View, e *catalog.Entity, prefix string) (*Re
 		return nil, catalog.Errorf(catalog.Forbidden, "This role's row filter does not fit this snapshot of %s, so none of its rows may be read", catalog.Quote(e.Name)).
 			Fix("%s the filter in candor.yaml", message.OwnerMustMend)
 	}
-	for _, f := range e.Fields {
+	examined := b.examined(e)
+	for _, f := range examined.Fields {
 		origin := &ir.Origin{Label: prefix + f.Name, Entity: e, Field: f, Rows: r.Node, Column: byIndex[f.Index]}
 		if f.Findings != nil {
 			origin.Step = f.Findings.Step
@@ -47,7 +49,9 @@ func (b *binder) scan(view *catalog.View, e *catalog.Entity, prefix string) (*Re
 			r.Key.FollowsFrom(ir.Identities(r.storedAll(key))...)
 		}
 	}
-	r.Present, r.relationships = r.RowID, relationshipsOf(view, r)
+	stored := traps.Stored{Fields: r.Fields, RowID: r.RowID, Key: r.Key}
+	stored.Set(examined, prefix)
+	r.Flaws, r.Present, r.relationships = stored.Flaws, r.RowID, relationshipsOf(view, r)
 	return r, nil
 }
 

@@ -24,7 +24,7 @@ type scope struct {
 }
 
 func (b *binder) scopeOf(r *Relation, prefix string) *scope {
-	frame := &Frame{Builder: ir.Builder{Node: r.Node}, Name: r.Name, Key: r.Key, Order: ir.Ascending(r.RowID), Level: r.Level, prefix: prefix}
+	frame := &Frame{Builder: ir.Builder{Node: r.Node}, Name: r.Name, Key: r.Key, Order: ir.Ascending(r.RowID), Level: r.Level, Flaws: r.Flaws, prefix: prefix}
 	return &scope{binder: b, Frame: frame, root: &step{Relation: r, total: true}}
 }
 

@@ -54,6 +54,7 @@ func (g *grouping) totals(rows ir.Node, pivot *groupKey) (*Totals, error) {
 	if err != nil {
 		return nil, err
 	}
+	g.rows.query.Filters = append(g.rows.query.Filters, FilterUse{Role: Totalled, Rows: all.Frame})
 	t := &Totals{Node: all.Node, Outputs: all.defined, Size: all.Size}
 	if pivot == nil {
 		return t, nil

@@ -53,6 +53,7 @@ func (b *binder) union(entry query.Entry) (*Relation, []string, error) {
 	if i := slices.IndexFunc(u.Fields, func(v *ir.Value) bool { return v.Name == levelField }); i >= 0 {
 		u.Level = u.Fields[i]
 	}
+	u.Flaws = u.flaws(func(i int) ir.Flaws { return u.members[i].Flaws })
 	u.number()
 	u.relationships = sync.OnceValue(u.sharedWays)
 	return u.Relation, names, u.label(entry.Label)
@@ -135,6 +136,7 @@ func (u *stack) stackField(fields []*ir.Value) (*ir.Value, error) {
 	})
 	v := ir.Stacked(column, ir.Grain{Label: name, Holder: u.Name}, u.Key, layers)
 	v.Name, v.Label, v.Axis, v.Rows = name, name, funcs.SharedAxis(held), func() ir.Node { return u.node }
+	v.Flaws = u.flaws(func(i int) ir.Flaws { return cmp.Or(fields[i], new(ir.Value)).Flaws })
 	if lacking != nil {
 		v.Nullable = true
 		u.noteAbsence(name, lacking)

@@ -59,6 +59,9 @@ func (s *selection) unpivot(req query.Unpivot) error {
 	if hasReasons {
 		value.Why = columns[3]
 	}
+	for i, field := range fields {
+		value.Flaws = value.Flaws.With(field.Flaws.Only(ir.Test(ir.Equal, columns[0], ir.Int(i+1)))...)
+	}
 	s.define(name, req.Name)
 	s.define(value, req.Value)
 	return nil

@@ -46,6 +46,9 @@ func (e env) window(f *funcs.Func, n *formula.Call) (*ir.Value, error) {
 	if refusal != nil {
 		return nil, blameArgument(n, refusal)
 	}
+	e.frame.strike(c, v, func(label string, aggregate ir.Expr) ir.Expr {
+		return e.frame.Column(label, ir.Over(aggregate, over.Per...))
+	}, false)
 	return v, nil
 }
 

@@ -1,6 +1,8 @@
 package disclose
 
 import (
+	"cmp"
+	"fmt"
 	"iter"
 	"slices"
 
@@ -130,7 +132,11 @@ func (d *Disclosure) collect() {
 			n.Parts.Fact = message.Phrasef("In %s: %s", catalog.Quote(n.In), n.Parts.Fact)
 		}
 		n.Message = n.Parts.String()
-		if key := [2]string{n.Field, n.Message}; ok && !said[key] {
+		key := [2]string{n.Field, n.Message}
+		if t.rule.once {
+			key[1] = fmt.Sprintf("%s %q %q", n.Code, n.Entity, *cmp.Or(n.Value, new("")))
+		}
+		if ok && !said[key] {
 			said[key] = true
 			d.Notices, d.Incomplete = append(d.Notices, result.Notice(n)), d.Incomplete || t.rule.incomplete
 		}

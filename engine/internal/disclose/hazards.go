@@ -13,17 +13,11 @@ import (
 func (s subject) countHazards(kind ir.HazardKind, notice func(h *ir.Hazard, n int64, of *bind.Frame) say) []step {
 	var steps []step
 	for _, use := range s.Filters {
-		if !slices.Contains([]bind.Role{bind.Selects, bind.RollupWhere, bind.Joined, bind.Having}, use.Role) {
+		if !governs(use) {
 			continue
 		}
 		for _, h := range mergedHazards(use.Rows.Hazards, kind) {
-			excused := map[*bind.Condition]ir.Expr{}
-			others := use.Test.With(func(c *bind.Condition) ir.Expr {
-				if slices.ContainsFunc(c.Values(), h.strikes) {
-					excused[c] = h.when
-				}
-				return ir.AnyOf(c.Test, excused[c])
-			})
+			others, excused := h.unlessStruck(use.Test)
 			steps = append(steps, countOne(rowSet{use.Rows, use.Test}, ir.AllOf(h.when, others), excused, func(n int64) say {
 				return notice(h.all[0], n, use.Rows)
 			}))
@@ -42,13 +36,32 @@ func (h *sameHazards) strikes(v *ir.Value) bool {
 	return slices.ContainsFunc(v.Hazards, func(one *ir.Hazard) bool { return slices.Contains(h.all, one) })
 }
 
+// unlessStruck returns a test in which the rows that the hazards strike are excused the conditions on their values.
+func (h *sameHazards) unlessStruck(test *bind.Predicate) (ir.Expr, map[*bind.Condition]ir.Expr) {
+	excused := map[*bind.Condition]ir.Expr{}
+	return test.With(func(c *bind.Condition) ir.Expr {
+		if slices.ContainsFunc(c.Values(), h.strikes) {
+			excused[c] = h.when
+		}
+		return ir.AnyOf(c.Test, excused[c])
+	}), excused
+}
+
+// alike reports whether two hazards of one kind have one cause.
+func alike(a, b *ir.Hazard) bool {
+	if a.Trap != nil {
+		return a.Trap == b.Trap
+	}
+	return a.Label == b.Label && a.Target == b.Target
+}
+
 func mergedHazards(hazards []*ir.Hazard, kind ir.HazardKind) []*sameHazards {
 	var merged []*sameHazards
 	for _, h := range hazards {
 		if h.Kind != kind {
 			continue
 		}
-		i := slices.IndexFunc(merged, func(have *sameHazards) bool { return have.all[0].Label == h.Label && have.all[0].Target == h.Target })
+		i := slices.IndexFunc(merged, func(have *sameHazards) bool { return alike(have.all[0], h) })
 		if i < 0 {
 			i, merged = len(merged), append(merged, new(sameHazards))
 		}

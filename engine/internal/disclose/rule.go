@@ -24,7 +24,9 @@ type rule struct {
 	incomplete bool
 	// evenIfEmpty means that it applies when there are no rows in scope.
 	evenIfEmpty bool
-	apply       func(subject) []step
+	// once means that of its notices with one code, field and value, only the first is given.
+	once  bool
+	apply func(subject) []step
 }
 
 // rules is filled as the package starts, so that no list names them all.

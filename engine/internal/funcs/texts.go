@@ -23,7 +23,7 @@ func texts() []Func {
 		Doc: "t for sorting and matching as people do: in lower case, with no accents or other combining marks, ß ø ł đ as ss o l d, " +
 			"trimmed, and with one space for each run of white space or NUL",
 		Example: "fold(' Crème  BRÛLÉE ')", Gives: `"creme brulee"`,
-		Build: func(c *Call) ir.Expr { return fold(c.Args[0]) },
+		Build: func(c *Call) ir.Expr { return Fold(c.Args[0]) },
 	}, {
 		Name: "trim", Aliases: []string{"btrim"}, Params: []Param{t, optional("characters", text, "")}, Returns: catalog.String,
 		Doc:     "t without Unicode's white space, or else without any of those characters, at either end",
@@ -75,7 +75,8 @@ func trimming(fn ir.Fn) func(*Call) ir.Expr {
 	}
 }
 
-func fold(t ir.Expr) ir.Expr {
+// Fold is the function fold.
+func Fold(t ir.Expr) ir.Expr {
 	// strip_accents stops at a NUL, and does not know the letters that have a stroke.
 	bare := ir.Apply("strip_accents", ir.Text, replaceAll(Caseless(t), `\x00`, " "))
 	bare = ir.Apply("translate", ir.Text, bare, ir.Word("øłđ"), ir.Word("old"))

@@ -64,7 +64,7 @@ type ScalarUse struct {
 func Scalar(e Expr, use ScalarUse) *Value {
 	varying := slices.DeleteFunc(slices.Clone(use.Inputs), func(v *Value) bool { return v.Constant })
 	v := &Value{Expr: e, Lineage: dependingOn(slices.Concat(use.Inputs, use.Conditions))}
-	v.Hazards = append(v.Hazards, use.Raises...)
+	v.Hazards, v.Flaws = append(v.Hazards, use.Raises...), flawsOf(e, use)
 	for _, input := range varying {
 		v.carry(input, use.Meaning)
 	}
@@ -179,7 +179,7 @@ func Partner(theirs *Value, pairing Pairing, optional bool) *Value {
 // GroupKey returns a value of the rows as the key of their groups. group identifies those.
 func GroupKey(column Expr, ofRows *Value, group *Key) *Value {
 	v := *ofRows
-	v.Expr, v.Why, v.Skipped, v.Hazards = column, nil, nil, nil
+	v.Expr, v.Why, v.Skipped, v.Hazards, v.Flaws = column, nil, nil, nil, nil
 	v.Level, v.Constant, v.Padded = true, false, false
 	v.Identity.FollowsFrom(group)
 	return &v

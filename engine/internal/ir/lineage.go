@@ -22,7 +22,9 @@ type Lineage struct {
 	// Time is set for a date or timestamp, and for a year or a spelling of one.
 	Time *Time
 	// Hazards are the ways in which a row's value may be other than it seems.
-	Hazards   []*Hazard
+	Hazards []*Hazard
+	// Flaws are what the findings of its sources may do to it.
+	Flaws     Flaws
 	Stability Stability
 	// Constant means that it reads no row, and Uniform that every row has the same value.
 	Constant, Uniform bool
@@ -89,6 +91,9 @@ type Hazard struct {
 	Label, Target string
 	// When is true of the rows that it strikes.
 	When Expr
+	// Trap is set for [Struck], and Label then names the statistic. Rows, if not nil, counts those at fault that only this result takes in.
+	Trap *Trap
+	Rows Expr
 }
 
 // HazardKind tells hazards apart.
@@ -102,6 +107,8 @@ const (
 	NullCompared HazardKind = "nullCompared"
 	// NotConverted is a value that a conversion turned to null.
 	NotConverted HazardKind = "notConverted"
+	// Struck is a statistic that a finding has misled.
+	Struck HazardKind = "struck"
 )
 
 // Stability is how much a value depends on the order in which floats were added.

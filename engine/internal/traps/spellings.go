@@ -1,0 +1,60 @@
+package traps
+
+import (
+	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/engine/internal/ir"
+	"github.com/candor/candor/engine/result"
+	"github.com/candor/candor/internal/message"
+)
+
+// setSpellings marks a whole field. Which rows are at fault depends on what is done with it.
+func setSpellings(s *Stored, t *ir.Trap) {
+	field := s.field(t.Field)
+	field.Flaws = field.Flaws.With(ir.Flaw{Trap: t, When: ir.Always})
+}
+
+func keptSpellings(t Taking) ir.Flaws {
+	if t.Func.Summing != ir.Picks {
+		return nil
+	}
+	kept := t.Inputs[0].Flaws.Of(catalog.SpellingVariants)
+	for i := range kept {
+		kept[i].When = ir.Always
+	}
+	return kept
+}
+
+func spellingsNotice(w wording) result.Notice {
+	values := w.Bearing.Spellings
+	if values == nil {
+		values = w.Finding.Spellings
+	}
+	var n result.Notice
+	var all []string
+	for _, spellings := range values {
+		all = append(all, texts(spellings)...)
+		if len(n.Spellings) > 0 && len(all) > catalog.ListLimit {
+			continue // a value is shown whole or not at all
+		}
+		for _, s := range spellings[:min(len(spellings), catalog.ListLimit)] {
+			n.Spellings = append(n.Spellings, result.Spelling{Value: catalog.Shorten(s.Value, longValue), Count: s.Count})
+		}
+	}
+	example, others := quoted(texts(values[0]), "and"), ""
+	if len(values) > 1 {
+		others = ", as are other values"
+	}
+	folded := "fold(" + name(w.Prefix+w.Field) + ")"
+	switch w.By {
+	case "":
+		n.Parts = message.Fact("One value of %s is spelled %s%s", w.label(), example, others).Fix("to take them as one, use %s", folded)
+	case Condition:
+		n.Parts = message.Fact("One value of %s is spelled %s, and the condition matches only some of these", w.label(), example).
+			Fix("to match them all, list each, or test %s", folded)
+		n.Fix = &result.Fix{Filter: w.test(w.Prefix, all, false)}
+	default:
+		n.Parts = message.Fact("The %s keeps apart %s, which are spellings of one value of %s%s", w.By, example, w.label(), others).
+			Fix("to take them as one, use %s", folded)
+	}
+	return n
+}
