@@ -275,7 +275,7 @@ func (g *grid) footer() ([]*record, error) {
 		return nil, err
 	}
 	if labelled && g.rows > 2 && last.filled() > 1 && slices.ContainsFunc(last.cells, isValue) {
-		g.notify(keptLastRow(last.line, "is labelled like a total but is not the sum of the rows above"))
+		g.keepLastRow(last.line, "is labelled like a total but is not the sum of the rows above")
 	} else {
 		g.doubtLastRow()
 	}

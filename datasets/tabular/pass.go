@@ -42,6 +42,8 @@ type pass struct {
 	separator byte
 	// irregular means that the file is more than a header and rows of strict CSV.
 	irregular bool
+	// endsInDoubt means that the last row looks like a total, and was kept.
+	endsInDoubt bool
 
 	rows, rejected, repeats int64
 	firstRejected           int

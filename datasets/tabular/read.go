@@ -31,6 +31,8 @@ type Table struct {
 	Columns []Column
 	Rows    int64
 	Notices []catalog.Notice
+	// KeptTotals is [catalog.Snapshot.KeptTotals].
+	KeptTotals []int64
 }
 
 // Column is a column to load.
@@ -92,6 +94,9 @@ func Read(ctx context.Context, job Job) (*Table, error) {
 	}
 	for _, p := range s.passes {
 		t.Rows, t.Files = t.Rows+p.rows, append(t.Files, p.part.Path)
+		if p.endsInDoubt {
+			t.KeptTotals = append(t.KeptTotals, t.Rows)
+		}
 	}
 	if s.plain(t.Columns) {
 		t.Separator, t.Header, t.Width, t.LongestLine = s.passes[0].separator, !s.Options.NoHeader, len(s.columns), s.longest

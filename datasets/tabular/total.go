@@ -119,14 +119,15 @@ func (g *grid) doubtLastRow() {
 		sums++
 	}
 	if sums > 0 && g.rows >= fewestRows {
-		g.notify(keptLastRow(g.lastLine, "holds the sums of the rows above but is not labelled as a total"))
+		g.keepLastRow(g.lastLine, "holds the sums of the rows above but is not labelled as a total")
 	}
 }
 
-func keptLastRow(line int, why string) catalog.Notice {
-	return catalog.Notice{
+func (g *grid) keepLastRow(line int, why string) {
+	g.endsInDoubt = true
+	g.notify(catalog.Notice{
 		Code: catalog.Assumed, Kind: assumed.LastRowKept, Flag: "--skip-footer",
 		Message: message.Fact("Line %d %s, so it was kept as a row", line, why).
 			Fix("if it is a total, load again with --skip-footer").String(),
-	}
+	})
 }

@@ -25,6 +25,8 @@ type table struct {
 	inputs  []input
 	rows    int64
 	notices []catalog.Notice
+	// keptTotals is [catalog.Snapshot.KeptTotals].
+	keptTotals []int64
 }
 
 // input is a relation, and the value in it of each of a table's fields.
@@ -76,7 +78,7 @@ func (l *loader) stage(ctx context.Context, j *job, snap *catalog.Snapshot) erro
 	if err := t.apply(j.Options); err != nil {
 		return err
 	}
-	snap.Fields, snap.Notices = t.fields, slices.Concat(t.notices, j.passedOver())
+	snap.Fields, snap.Notices, snap.KeptTotals = t.fields, slices.Concat(t.notices, j.passedOver()), t.keptTotals
 	var path string
 	if snap.ID, path, err = l.scratch.Stage(); err != nil {
 		return err

@@ -21,7 +21,7 @@ func readTabular(ctx context.Context, j *job, formats []datasets.Format, work st
 	if err != nil {
 		return nil, err
 	}
-	t, in := &table{rows: read.Rows, notices: read.Notices}, input{label: j.Parts[0].Label}
+	t, in := &table{rows: read.Rows, notices: read.Notices, keptTotals: read.KeptTotals}, input{label: j.Parts[0].Label}
 	columns := make([]string, read.Width)
 	for i := range columns {
 		columns[i] = fmt.Sprintf("p%d: 'VARCHAR'", i)

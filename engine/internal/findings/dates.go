@@ -47,9 +47,12 @@ func (t *Table) dates(ctx context.Context, fields []*Field) error {
 		}
 		for _, f := range batch {
 			slices.Sort(days[f])
-			real := slices.Compact(days[f])
-			f.findings.Step = stepOf(real)
-			for _, gap := range gaps(real, f.findings.Step) {
+			genuine, placeholders := splitPlaceholderDays(slices.Compact(days[f]))
+			if err := t.datePlaceholders(ctx, f, placeholders); err != nil {
+				return err
+			}
+			f.findings.Step = stepOf(genuine)
+			for _, gap := range gaps(genuine, f.findings.Step) {
 				f.add(gap)
 			}
 		}

@@ -3,7 +3,7 @@
 //
 // Each rule has a file, and its cases are in the file of that name in testdata. A
 // rule asks the profile first, and reads only the fields that this leaves in doubt.
-// No name or value from the data becomes SQL text.
+// No name or text from the data becomes SQL text.
 package findings
 
 import (
@@ -30,6 +30,8 @@ type Field struct {
 	*catalog.Profile
 
 	findings *catalog.FieldFindings
+	// nameWords is filled at first need.
+	nameWords []string
 }
 
 // Known is what the configuration and the load say of a table.
@@ -49,7 +51,7 @@ func (t *Table) OfFields(ctx context.Context, fields []*Field) ([]*catalog.Field
 		f.findings = new(catalog.FieldFindings)
 		found[i] = f.findings
 	}
-	for _, rule := range []func(context.Context, []*Field) error{t.dates} {
+	for _, rule := range []func(context.Context, []*Field) error{t.dates, t.textPlaceholders, t.numberPlaceholders, t.spellingVariants, t.dominantValues} {
 		if err := rule(ctx, fields); err != nil {
 			return nil, err
 		}
@@ -58,8 +60,21 @@ func (t *Table) OfFields(ctx context.Context, fields []*Field) ([]*catalog.Field
 }
 
 // OfRows returns what some fields show together. It reads no others.
-func (t *Table) OfRows(context.Context, []*Field, Known) ([]catalog.Finding, error) {
-	return nil, nil
+func (t *Table) OfRows(ctx context.Context, fields []*Field, known Known) ([]catalog.Finding, error) {
+	totals, err := t.totalRows(ctx, fields, known.KeptTotals)
+	if err != nil {
+		return nil, err
+	}
+	rows, err := t.duplicateRows(ctx, fields, known)
+	if err != nil {
+		return nil, err
+	}
+	key, err := t.duplicateKey(ctx, fields, known, rows)
+	if err != nil {
+		return nil, err
+	}
+	units, err := t.mixedUnits(ctx, fields)
+	return slices.Concat(totals, rows, key, units), err
 }
 
 func (f *Field) add(found catalog.Finding) {

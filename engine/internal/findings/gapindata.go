@@ -45,7 +45,7 @@ func gaps(days []day, step catalog.Step) (found []catalog.Finding) {
 func calendarOf(days []day, step catalog.Step) calendar {
 	switch step {
 	case catalog.Daily, catalog.Weekdaily:
-		return openDays(weekdaysOf(days), days)
+		return openDays(days)
 	case catalog.Weekly:
 		return calendar{
 			shortest: 2, side: 8,
@@ -58,7 +58,8 @@ func calendarOf(days []day, step catalog.Step) calendar {
 }
 
 // openDays passes over the days of the week that never occur, such as a shop's Sundays.
-func openDays(open []int, days []day) calendar {
+func openDays(days []day) calendar {
+	open := weekdaysOf(days)
 	nextOpen := func(d, direction day) day {
 		for d += direction; !slices.Contains(open, d.weekday()); {
 			d += direction

@@ -3,6 +3,7 @@ package findings
 import (
 	"context"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/candor/candor/catalog"
@@ -17,6 +18,11 @@ type row struct {
 }
 
 func (r row) int(column int) int64 { return r.table.Int(r.index, column) }
+
+func (r row) text(column int) string { return r.value(column, catalog.String).Text }
+
+// float returns 0 for null.
+func (r row) float(column int) float64 { return number(r.value(column, catalog.Float).Text) }
 
 func (r row) value(column int, kind catalog.Kind) catalog.Value {
 	return r.table.Value(r.index, column, kind)
@@ -58,3 +64,20 @@ func (t *Table) run(ctx context.Context, sql string, see func(row)) error {
 
 // in puts the field's column in place of each {}.
 func (f *Field) in(sql string) string { return strings.ReplaceAll(sql, "{}", f.SQL) }
+
+// number reads a number as a profile spells it.
+func number(text string) float64 {
+	n, _ := strconv.ParseFloat(text, 64)
+	return n
+}
+
+// joined spells each item, with commas between.
+func joined[T any](items []T, spell func(T) string) string {
+	list := make([]string, len(items))
+	for i, item := range items {
+		list[i] = spell(item)
+	}
+	return strings.Join(list, ", ")
+}
+
+func columns(fields []*Field) string { return joined(fields, func(f *Field) string { return f.SQL }) }
