@@ -77,7 +77,7 @@ func (v *View) newEntity(entry Entry, snap, latest *Snapshot) *Entity {
 		e.NewerSnapshot = latest.ID
 	}
 	if v.role.unbound {
-		e.Operators = nil
+		e.Operators, e.Exclude = nil, ""
 	}
 	if e.RowFilter == nil {
 		e.loaded, e.replaced = snap.Rows, v.previousRows(entry, snap)

@@ -100,7 +100,7 @@ func (c *call) begin(request pager.Digest, pageToken string) error {
 	if err != nil {
 		return err
 	}
-	if err := cmp.Or(checkOperators(config), checkRowFilters(config)); err != nil {
+	if err := cmp.Or(checkOperators(config), checkRowFilters(config), checkExcludes(config)); err != nil {
 		return err
 	}
 	if c.generation.Swap(history.Generation) != history.Generation {

@@ -48,3 +48,15 @@ func wellFormed(f query.Filter) bool {
 	}
 	return !f.IsZero() && !slices.ContainsFunc(slices.Concat(f.All, f.Any), func(inner query.Filter) bool { return !wellFormed(inner) })
 }
+
+// checkExcludes refuses an exclude that does not parse. The cause is left out, as it could quote what a role may not see.
+func checkExcludes(config *catalog.Config) error {
+	for _, entity := range slices.Sorted(maps.Keys(config.Entities)) {
+		text := config.Entities[entity].Exclude
+		if _, err := formula.Parse(text, ""); text != "" && err != nil {
+			return catalog.Errorf(catalog.BadConfig, "In candor.yaml, an entity's exclude does not parse at position %d", catalog.AsError(err).Position).
+				Fix("write it as a formula, such as country = 'World'. Nothing is served until it is mended")
+		}
+	}
+	return nil
+}

@@ -29,26 +29,40 @@ func (e *Engine) Describe(ctx context.Context, req query.Describe) (*result.Desc
 		if err != nil {
 			return nil, err
 		}
-		if _, err := chooseFields(entity, req.Fields); err != nil {
+		fields, err := chooseFields(entity, req.Fields)
+		if err != nil {
 			return nil, err
 		}
 		if err := c.bind([]*catalog.Entity{entity}, entity.FieldNames()); err != nil {
 			return nil, err
 		}
-		measured, err := c.profiled(ctx, entity)
+		d, measured, err := c.describeRows(ctx, entity, fields)
 		if err != nil {
 			return nil, err
 		}
-		d := c.describe(measured)
 		if d.Freshness, err = c.freshness(ctx, entity); err != nil {
 			return nil, err
 		}
 		entries := c.view.Snapshots(entity.Name)
 		d.Snapshots, d.SnapshotCount = c.snapshots(ctx, entries[:min(len(entries), shownSnapshots)]), len(entries)
 		d.Relationships, d.RelationshipsCount = c.relationships(entity)
-		fields, _ := chooseFields(measured, req.Fields) // the same names were found above
+		fields, _ = chooseFields(measured, req.Fields) // the same names were found above
 		return d, cmp.Or(ctx.Err(), c.addFields(d, fields))
 	})
+}
+
+// describeRows starts a description with what has to be measured, and returns the entity with those measurements.
+func (c *call) describeRows(ctx context.Context, e *catalog.Entity, fields []*catalog.Field) (d *result.Description, measured *catalog.Entity, err error) {
+	if measured, err = c.examineFields(ctx, e, fields); err != nil {
+		return nil, nil, err
+	}
+	if measured, err = c.profiled(ctx, measured); err != nil {
+		return nil, nil, err
+	}
+	d = c.describe(measured)
+	addFindings(d, findingsOf(measured), c.view.Limits().MaxResponseBytes/4)
+	d.Definitions, _, err = c.excluded(ctx, e)
+	return d, measured, err
 }
 
 // relationships lists those that can be used, within a third of the byte budget.
@@ -107,7 +121,7 @@ func (c *call) describe(e *catalog.Entity) *result.Description {
 		Restricted: e.RowFilter != nil, Redacted: redacted(e.Redacted), Noticed: result.Noticed{Notices: []result.Notice{}},
 		Operators: query.OperatorNames(e.Operators, catalog.Kinds()...), OperatorsByType: map[catalog.Kind][]string{},
 		DefaultPageSize: e.DefaultPageSize, MaxPageSize: e.MaxPageSize,
-		Fields: []result.Field{}, Findings: []result.Notice{},
+		Fields: []result.Field{},
 	}
 	key, checked := e.Key()
 	for _, f := range key {

@@ -52,6 +52,9 @@ func (c *call) listed(ctx context.Context, names []string) ([]result.ListedEntit
 		if err == nil {
 			rows, err = c.rowCount(ctx, e)
 		}
+		if err == nil {
+			_, listed[i].ExcludedRows, err = c.excluded(ctx, e)
+		}
 		if err != nil {
 			listed[i].Error = catalog.AsError(err)
 			continue

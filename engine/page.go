@@ -129,21 +129,16 @@ func (c *call) envelope(ctx context.Context, pg *pager.Pager, l *listing, tallie
 	if err != nil {
 		return nil, nil, err
 	}
-	for _, e := range l.Reads {
-		for _, n := range e.Notices {
-			if n.Code == catalog.RowsRejected {
-				notice := rowsRejected(e, n)
-				if l.plan != nil {
-					notice.In = l.plan.ReadIn(e)
-				}
-				page.Notify(notice)
-			}
-		}
-		for _, found := range e.SizeFindings() {
-			if !e.Expects(found) {
-				page.Notify(traps.Describe(e, found))
-			}
-		}
+	l.noticeLoads(&page.Noticed)
+	var excluded map[string]int64
+	if page.Definitions, excluded, err = exclusions(ctx, pg, l.Input); err != nil {
+		return nil, nil, err
+	}
+	if l.plan == nil || l.plan.From.Entity != nil {
+		page.Population.ExcludedRows = excluded[l.Reads[0].Stamp.ID]
+	}
+	if l.plan != nil {
+		page.FieldNotes = fieldNotes(l.plan.Request, budget/8)
 	}
 	page.ResultsFinal = page.ResultsFinal && !slices.ContainsFunc(page.Notices, result.Notice.Incomplete)
 	if page.Freshness, err = c.freshness(ctx, l.Reads...); err != nil {
@@ -151,6 +146,29 @@ func (c *call) envelope(ctx context.Context, pg *pager.Pager, l *listing, tallie
 	}
 	page.Applied, err = abridge(l.applied, budget/4)
 	return &page, item, err
+}
+
+// noticeLoads says what may be missing from each snapshot that is read.
+func (l *listing) noticeLoads(to *result.Noticed) {
+	for _, e := range l.Reads {
+		var notices []result.Notice
+		for _, n := range e.Notices {
+			if n.Code == catalog.RowsRejected {
+				notices = append(notices, rowsRejected(e, n))
+			}
+		}
+		for _, found := range e.SizeFindings() {
+			if !e.Expects(found) {
+				notices = append(notices, traps.Describe(e, found))
+			}
+		}
+		for _, n := range notices {
+			if l.plan != nil {
+				n.In = l.plan.ReadIn(e)
+			}
+			to.Notify(n)
+		}
+	}
 }
 
 func rowsRejected(e *catalog.Entity, n catalog.Notice) result.Notice {

@@ -13,6 +13,9 @@ const shownTopValues = 5
 func describeField(f *catalog.Field, rows int64) result.Field {
 	p, kind := f.Profile, f.Type.Kind
 	d := result.Field{Name: f.Name, Type: kind, Description: f.Description, Nulls: p.Nulls, NaNs: p.NaNs, ValuesCut: p.Cut, Histogram: p.Histogram, NullBecause: map[string]result.Reason{}}
+	if f.Findings != nil {
+		d.Step = f.Findings.Step
+	}
 	if kind.Ordered() {
 		d.Min, d.Max = new(valueOf(kind, p.Min)), new(valueOf(kind, p.Max))
 		if p.Min == nil {

@@ -22,9 +22,11 @@ type ListedEntity struct {
 	Rows       *int64 `json:"rows"`
 	FieldCount *int   `json:"fieldCount"`
 	// Restricted means that Rows counts only those that pass the role's row filter.
-	Restricted bool           `json:"restricted,omitempty"`
-	Freshness  []Freshness    `json:"freshness"`
-	Error      *catalog.Error `json:"error,omitempty"`
+	Restricted bool `json:"restricted,omitempty"`
+	// ExcludedRows counts those that the entity's exclude leaves out. They are not among Rows.
+	ExcludedRows int64          `json:"excludedRows,omitempty"`
+	Freshness    []Freshness    `json:"freshness"`
+	Error        *catalog.Error `json:"error,omitempty"`
 }
 
 // Description says what an entity holds and what may be asked of it. Its paging
@@ -45,8 +47,9 @@ type Description struct {
 	// Findings are the facts about these rows that could mislead, and ExpectedFindings those that the configuration expects.
 	Findings         []Notice `json:"findings"`
 	ExpectedFindings []Notice `json:"expectedFindings,omitempty"`
-	// FindingsCount is the full count of Findings, if there are too many to show.
-	FindingsCount int `json:"findingsCount,omitempty"`
+	// FindingsCount and ExpectedFindingsCount are the full counts, if there are too many to show.
+	FindingsCount         int `json:"findingsCount,omitempty"`
+	ExpectedFindingsCount int `json:"expectedFindingsCount,omitempty"`
 	// Definitions holds what the configuration does to the rows before they are described.
 	Definitions map[string]string `json:"definitions,omitempty"`
 
@@ -139,4 +142,12 @@ type SourceCheck struct {
 	// NotChecked says what the answer can't vouch for.
 	NotChecked string      `json:"notChecked"`
 	Freshness  []Freshness `json:"freshness"`
+}
+
+// Findings are all the facts about an entity's rows that could mislead.
+type Findings struct {
+	Entity   string   `json:"entity"`
+	Findings []Notice `json:"findings"`
+	// Expected are those that the configuration expects. They are not among Findings.
+	Expected []Notice `json:"expectedFindings,omitempty"`
 }

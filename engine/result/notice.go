@@ -91,7 +91,7 @@ type Spelling struct {
 
 // Fix is what takes a finding out of an answer. Either part may be missing.
 type Fix struct {
-	// Filter is a formula to add to the filter of the rows at fault.
+	// Filter is a formula to add to the filter of the rows at fault. For spellings, it takes the place of the condition.
 	Filter string `json:"filter,omitempty"`
 	// Config is a line to merge into candor.yaml.
 	Config string `json:"config,omitempty"`

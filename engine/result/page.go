@@ -37,6 +37,10 @@ type Envelope struct {
 	// Applied is the request as understood, with its defaults, and long lists cut.
 	Applied  json.RawMessage `json:"applied"`
 	Coverage []Coverage      `json:"coverage"`
+	// Definitions holds what candor.yaml has done to the rows, by name.
+	Definitions map[string]string `json:"definitions,omitempty"`
+	// FieldNotes repeats the description of each field that is measured.
+	FieldNotes map[string]string `json:"fieldNotes,omitempty"`
 	Redacted
 	Noticed
 	*Changes

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"slices"
 	"strings"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/catalog/store"
 	"github.com/candor/candor/cmd/internal/render"
+	"github.com/candor/candor/engine/result"
 )
 
 type checkReport struct {
@@ -17,14 +19,16 @@ type checkReport struct {
 	Rebuilt  bool     `json:"rebuilt"`
 	Lost     []string `json:"lost,omitempty"`
 	Warnings []string `json:"warnings,omitempty"`
+	// Findings is set by --data.
+	Findings []*result.Findings `json:"data,omitzero"`
 }
 
 func (a *app) check() *cobra.Command {
-	var repair bool
+	var repair, data bool
 	cmd := &cobra.Command{
 		Use: "check", Args: cobra.NoArgs,
-		Short:   "Verify the checksum of every file in the store",
-		Example: "  candor check\n  candor check --repair",
+		Short:   "Verify the checksum of every file in the store, and with --data what its rows mean",
+		Example: "  candor check\n  candor check --data\n  candor check --repair",
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
 			s, config, err := a.openStore()
 			if err != nil {
@@ -49,17 +53,30 @@ func (a *app) check() *cobra.Command {
 			if role.Entities == nil {
 				r.Warnings = unheeded(s, config)
 			}
-			if err := a.show(r, func() { a.showCheck(r) }); err != nil || len(r.Problems) == 0 {
-				return err
-			}
-			return catalog.Errorf(catalog.StoreDamaged, "The check found %s. %s",
-				render.Count(int64(len(r.Problems)), "damaged snapshot"), r.Problems[0].Parts)
+			return a.reportCheck(cmd.Context(), r, data)
 		},
 	}
 	a.takesRole(cmd)
 	a.takesFormat(cmd)
 	cmd.Flags().BoolVar(&repair, "repair", false, "rebuild a lost or damaged catalog.json from the snapshots")
+	cmd.Flags().BoolVar(&data, "data", false, "also list what could mislead in each entity, and exit 1 if any of it is not expected")
 	return cmd
+}
+
+func (a *app) reportCheck(ctx context.Context, r checkReport, data bool) (err error) {
+	var failure *catalog.Error
+	if data {
+		if failure, err = a.checkData(ctx, &r); err != nil {
+			return err
+		}
+	}
+	if len(r.Problems) > 0 {
+		failure = catalog.Errorf(catalog.StoreDamaged, "The check found %s. %s", render.Count(int64(len(r.Problems)), "damaged snapshot"), r.Problems[0].Parts)
+	}
+	if err := a.show(r, func() { a.showCheck(r) }); err != nil || failure == nil {
+		return err
+	}
+	return failure
 }
 
 func (a *app) showCheck(r checkReport) {
@@ -79,4 +96,7 @@ func (a *app) showCheck(r checkReport) {
 		defer a.sayEmpty()
 	}
 	a.out.Line("Checked %s: %d damaged.", render.Count(int64(r.Snapshots), "snapshot"), len(r.Problems))
+	if r.Findings != nil {
+		a.showAllFindings(r.Findings)
+	}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/candor/candor/catalog/store"
 	"github.com/candor/candor/cmd/internal/render"
 	"github.com/candor/candor/engine/ingest"
+	"github.com/candor/candor/engine/result"
 )
 
 // loadReport is the JSON of ingest and refresh.
@@ -29,6 +30,8 @@ type loadedEntity struct {
 	SnapshotAt time.Time        `json:"snapshotAt,omitzero"`
 	Rows       *int64           `json:"rows,omitempty"`
 	Notices    []catalog.Notice `json:"notices"`
+	// Findings are those that the default role sees, and that are not expected.
+	Findings []result.Notice `json:"findings,omitempty"`
 	// Withheld gives the class of each field that is not public.
 	Withheld map[string]catalog.Sensitivity `json:"withheld,omitempty"`
 	Error    *catalog.Error                 `json:"error,omitempty"`
@@ -54,6 +57,7 @@ func (a *app) reportLoad(ctx context.Context, outcomes []ingest.Outcome) error {
 		}
 	}
 	report.Removed, report.Warnings = removal.Snapshots, unheeded(s, config)
+	a.addFindings(ctx, &report)
 	return a.show(report, func() {
 		for _, e := range report.Entities {
 			a.showLoaded(e, s.ConfigFile())
@@ -62,6 +66,7 @@ func (a *app) reportLoad(ctx context.Context, outcomes []ingest.Outcome) error {
 		for _, warning := range report.Warnings {
 			a.out.Warn("%s", warning)
 		}
+		a.showNewFindings(report.Entities)
 	})
 }
 

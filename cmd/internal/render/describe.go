@@ -117,5 +117,8 @@ func (s Screen) About(d *result.Description) {
 		s.Warn("This role sees only some of the rows, and these figures are of those.")
 	}
 	s.Withheld(d.Redacted)
+	s.named(d.Definitions)
 	s.Notices(d.Noticed, nil)
+	s.Findings(d.Findings, d.FindingsCount)
+	s.ExpectedFindings(d.ExpectedFindings, d.ExpectedFindingsCount)
 }

@@ -98,6 +98,7 @@ func (s Screen) Notices(noticed result.Noticed, label func(path string) string) 
 			text += " (" + details + ")"
 		}
 		s.Warn("%s", text)
+		s.fix(n.Fix)
 	}
 	if noticed.NoticesCount > 0 {
 		s.Warn("There are %d more notices like these.", noticed.NoticesCount-len(noticed.Notices))
@@ -117,7 +118,7 @@ func carried(n result.Notice, label func(path string) string) string {
 	for _, bucket := range n.Buckets {
 		details = append(details, bucket.Text)
 	}
-	if n.FieldsCount > 0 || !strings.Contains(n.Message, strings.Join(n.Fields, ", ")) {
+	if n.FieldsCount > 0 || slices.ContainsFunc(n.Fields, func(name string) bool { return !strings.Contains(n.Message, name) }) {
 		details = append(details, n.Fields...)
 	}
 	return strings.Join(details, ", ") + andMore(n.ConditionsCount+n.BucketsCount+n.FieldsCount, len(details))
@@ -151,6 +152,8 @@ func (s Screen) Disclosure(e *result.Envelope, asked Asked) {
 	if e.Population.Restricted {
 		s.Warn("This role sees only some of the rows.")
 	}
+	s.named(e.Definitions)
+	s.named(e.FieldNotes)
 	s.Withheld(e.Redacted)
 	s.Notices(e.Noticed, asked.Label)
 	if e.TiedWithNext {

@@ -36,6 +36,7 @@ type Input struct {
 	Needs     []Need
 	// Unexamined, like Needs, must be seen to before the request is bound again and run.
 	Unexamined []Unexamined
+	Exclusions []Exclusion
 	// Joins names the joins and expansions, any of which may make the work explode.
 	Joins []string
 	// ReadsNow means that the answer depends on [Context.Now].
@@ -59,8 +60,9 @@ type binder struct {
 	query *Query
 	// results are the named ones that have been bound.
 	results []*named
-	// filtering is the snapshot whose row filter is being bound, if one is.
+	// filtering is the snapshot whose row filter or exclude is being bound, if one is. resolved then holds the value of each name.
 	filtering string
+	resolved  []*ir.Value
 	// zoned means that the time zone shapes the answer, and asksToday that the request itself calls today().
 	zoned, asksToday bool
 	// spelled holds the catalog's spelling of each name of a structured form, by its path.

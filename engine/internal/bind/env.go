@@ -126,6 +126,9 @@ func (e env) name(n *formula.Name) (*ir.Value, error) {
 	if err != nil {
 		return nil, n.Blame(err)
 	}
+	if e.filtering != "" {
+		e.resolved = append(e.resolved, v)
+	}
 	if n.Position == 0 {
 		e.spelled[n.Path] = v.Name
 	}

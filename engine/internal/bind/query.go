@@ -189,3 +189,18 @@ func (r *Request) ReadIn(e *catalog.Entity) string {
 	}
 	return ""
 }
+
+// Measured lists the stored fields that the request's aggregates take in.
+func (r *Request) Measured() []ir.Source {
+	var sources []ir.Source
+	for _, q := range append([]*Query{r.Query}, r.Stages...) {
+		for _, statistic := range q.Statistics {
+			for _, input := range statistic.Inputs {
+				if statistic.Func.Group == funcs.Aggregates {
+					sources = append(sources, input.Sources...)
+				}
+			}
+		}
+	}
+	return sources
+}

@@ -6,8 +6,6 @@ import (
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/engine/internal/ir"
 	"github.com/candor/candor/engine/internal/traps"
-	"github.com/candor/candor/engine/query"
-	"github.com/candor/candor/internal/message"
 )
 
 // stored returns the value of one of the entity's fields.
@@ -23,7 +21,7 @@ func Whole(ctx Context, e *catalog.Entity) (*Relation, Input, error) {
 }
 
 // scan is the only way to read an entity, and so the one place that a row filter
-// applies. prefix starts the label of each field.
+// or an exclude applies. prefix starts the label of each field.
 func (b *binder) scan(view *catalog.View, e *catalog.Entity, prefix string) (*Relation, error) {
 	if !slices.ContainsFunc(b.input.Reads, func(have *catalog.Entity) bool { return have.Stamp.ID == e.Stamp.ID }) {
 		b.input.Reads = append(b.input.Reads, e)
@@ -31,9 +29,8 @@ func (b *binder) scan(view *catalog.View, e *catalog.Entity, prefix string) (*Re
 	b.query.Scans = append(b.query.Scans, e)
 	r := &Relation{Name: e.Name, Entity: e, Root: e, SnapshotAt: e.Stamp.SnapshotAt, Withheld: e.Redacted, Key: new(ir.Key)}
 	byIndex, err := b.columns(view, r)
-	if err != nil { // the cause would show the filter
-		return nil, catalog.Errorf(catalog.Forbidden, "This role's row filter does not fit this snapshot of %s, so none of its rows may be read", catalog.Quote(e.Name)).
-			Fix("%s the filter in candor.yaml", message.OwnerMustMend)
+	if err != nil {
+		return nil, err
 	}
 	examined := b.examined(e)
 	for _, f := range examined.Fields {
@@ -66,8 +63,8 @@ func (r *Relation) storedAll(fields []*catalog.Field) []*ir.Value {
 // columns gives a relation its node and row id, and returns its columns by the indexes of their fields.
 func (b *binder) columns(view *catalog.View, r *Relation) (map[int]*ir.Column, error) {
 	e := r.Entity
-	if e.RowFilter != nil {
-		return b.filteredColumns(view, r)
+	if e.Narrowed() {
+		return b.narrowedColumns(view, r)
 	}
 	b.input.Snapshots = append(b.input.Snapshots, e.Stamp)
 	scan := &ir.Scan{SnapshotID: e.Stamp.ID, RowID: &ir.Column{Label: "row", Of: ir.Integer}, Stored: map[*ir.Column]int{}}
@@ -80,42 +77,5 @@ func (b *binder) columns(view *catalog.View, r *Relation) (map[int]*ir.Column, e
 		columns[f.Index], scan.Stored[c] = c, f.Index
 	}
 	r.Node, r.RowID = scan, scan.RowID
-	return columns, nil
-}
-
-// filteredColumns reads an entity under a row filter, which may test what its role can't see.
-func (b *binder) filteredColumns(view *catalog.View, r *Relation) (map[int]*ir.Column, error) {
-	inner := newBinder(Context{View: view.Unbound(), Known: b.Known, Now: b.Now})
-	inner.filtering = r.Entity.Stamp.ID
-	whole, err := inner.View.Snapshot(r.Entity.Entry())
-	if err != nil {
-		return nil, err
-	}
-	all, err := inner.scan(inner.View, whole, "")
-	if err != nil {
-		return nil, err
-	}
-	filter, err := query.Decode[query.Filter](r.Entity.RowFilter)
-	if err != nil {
-		return nil, err
-	}
-	inner.query.From = all
-	s := inner.scopeOf(all, "")
-	keep, err := s.env().filter(filter)
-	if err != nil || keep == nil {
-		return nil, catalog.Errorf(catalog.Forbidden, "The filter does not bind.")
-	}
-	b.input.Snapshots = append(b.input.Snapshots, inner.input.Snapshots...)
-	b.input.Needs = append(b.input.Needs, inner.input.Needs...)
-	b.input.ReadsNow = b.input.ReadsNow || inner.input.ReadsNow
-	r.Node, r.RowID = ir.Filtered(s.Node, keep.Expr()), all.RowID
-
-	columns := map[int]*ir.Column{}
-	for _, v := range all.Fields {
-		origin := v.Sources[0]
-		// The size of values that are out of scope must not shape an answer.
-		ir.Bounded(origin.Column, origin.Field.Type.WholeDigits())
-		columns[origin.Field.Index] = origin.Column
-	}
 	return columns, nil
 }
