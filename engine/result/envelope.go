@@ -149,6 +149,8 @@ const (
 	// NoBranch is a null that the formula itself chose, and NotCounted a row that a window's where left out.
 	NoBranch   Reason = "noBranch"
 	NotCounted Reason = "notCounted"
+	// PreviousFilteredOut is an earlier step that a bound on the date removed. A bound in having would keep it.
+	PreviousFilteredOut Reason = "previousFilteredOut"
 	// NotMatched is for a regular expression, Absent for a path into json, and TooLong for text that would grow too much.
 	NotMatched Reason = "noMatch"
 	Absent     Reason = "absent"

@@ -23,6 +23,7 @@ const (
 	NotAdditive          catalog.NoticeCode = "notAdditive"
 	NewerSnapshot        catalog.NoticeCode = "newerSnapshot"
 	ValueCut             catalog.NoticeCode = "valueCut"
+	StartsAtFilter       catalog.NoticeCode = "startsAtFilter"
 )
 
 // The notices of named results, unions, expansions and the shapes of groups.

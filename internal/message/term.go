@@ -10,6 +10,7 @@ const (
 	AsOf      Term = "asOf"
 	FillGaps  Term = "fillGaps"
 	GroupBy   Term = "groupBy"
+	Having    Term = "having"
 	Per       Term = "per"
 	Describe  Term = "describe_entity"
 

@@ -146,7 +146,7 @@ func (s Screen) Disclosure(e *result.Envelope, asked Asked) {
 	s.Freshness(e.Freshness, e.Notices)
 	for _, c := range e.Coverage {
 		if f := e.Freshness[0]; f.DataFrom == nil || *f.DataFrom != c.Min || *f.DataThrough != c.Max {
-			s.line(faint, "", fmt.Sprintf("%s runs from %s through %s", c.Field, Text(c.Min), Text(c.Max)))
+			s.line(faint, "", fmt.Sprintf("%s runs from %s through %s%s", c.Field, Text(c.Min), Text(c.Max), longSteps[c.Step]))
 		}
 	}
 	if e.Population.Restricted {
@@ -181,3 +181,6 @@ func (s Screen) changes(c *result.Changes) {
 		s.Warn("Not compared: %s%s.", strings.Join(c.NotCompared, ", "), andMore(c.NotComparedCount, len(c.NotCompared)))
 	}
 }
+
+// longSteps words the steps that make the data end well after its last date.
+var longSteps = map[catalog.Step]string{catalog.Yearly: ", yearly", catalog.Quarterly: ", quarterly", catalog.Monthly: ", monthly", catalog.Weekly: ", weekly"}

@@ -55,6 +55,7 @@ var reasons = map[result.Reason]string{
 	result.OutOfDomain: "no such value", result.NotConvertible: "not convertible", result.NoBranch: "the formula chose null",
 	result.NotCounted: "not counted", result.NotMatched: "no match", result.TooLong: "too long", result.NotInSource: "not in its source",
 	result.NoElement: "empty list", result.Subtotal: "rolled up in a subtotal", result.Other: "the rest of a top",
+	result.PreviousFilteredOut: "the filter removed what came before; move its bound to --having",
 }
 
 // because words the reason for a null.

@@ -19,6 +19,7 @@ var Flags = message.Face{
 		message.AsOf:          "--as-of",
 		message.FillGaps:      "--fill-gaps",
 		message.GroupBy:       "--by",
+		message.Having:        "--having",
 		message.Per:           "--per",
 		message.Key:           "--key",
 		message.Describe:      "candor describe",

@@ -73,6 +73,8 @@ type Uses struct {
 	Statistics []Statistic
 	Splits     []Split
 	Followed   []Followed
+	// Trends are the windows that take a change, or a running sum, along time.
+	Trends []Trend
 	// Scans are the entities that the query itself reads.
 	Scans []*catalog.Entity
 

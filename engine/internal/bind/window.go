@@ -42,6 +42,7 @@ func (e env) window(f *funcs.Func, n *formula.Call) (*ir.Value, error) {
 			over.Ties = nil
 		}
 	}
+	over.FilteredOut = e.filteredOut(c)
 	v, refusal := c.Window(over)
 	if refusal != nil {
 		return nil, blameArgument(n, refusal)
@@ -49,6 +50,7 @@ func (e env) window(f *funcs.Func, n *formula.Call) (*ir.Value, error) {
 	e.frame.strike(c, v, func(label string, aggregate ir.Expr) ir.Expr {
 		return e.frame.Column(label, ir.Over(aggregate, over.Per...))
 	}, false)
+	e.trend(c, v)
 	return v, nil
 }
 

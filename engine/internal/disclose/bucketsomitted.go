@@ -58,7 +58,7 @@ func excuseAll(p *bind.Predicate) map[*bind.Condition]ir.Expr {
 
 // timeEnds returns the tests of whether a group is the first, or the last, that the filter allows. Either is nil where it has no bound.
 func (s subject) timeEnds(key *ir.Value) (first, last ir.Expr) {
-	periods := s.keptPeriods(key.Time.Line)
+	periods := s.KeptPeriods(key.Time.Line)
 	if len(periods) == 0 {
 		return nil, nil
 	}

@@ -29,7 +29,11 @@ func (d *Disclosure) measureCoverage(run *runner) {
 				ends[i] = clock.ValueAt(v, at).In(clock.Zone)
 			}
 		}
-		d.cover(v.Label, ends)
+		var step catalog.Step
+		if len(v.Time.Moves) == 0 {
+			step = v.Time.Line.Step()
+		}
+		d.cover(v.Label, ends, step)
 	}
 }
 
@@ -39,13 +43,13 @@ func (d *Disclosure) measureLine(line *ir.Timeline, run *runner) [2]catalog.Valu
 		ends = endsOf(line.Of, run)
 		ends = [2]catalog.Value{ends[0].In(d.subject.Clock.Zone), ends[1].In(d.subject.Clock.Zone)}
 		d.facts.ends[line] = ends
-		d.cover(line.Of.Label, ends)
+		d.cover(line.Of.Label, ends, line.Step())
 	}
 	return ends
 }
 
-func (d *Disclosure) cover(label string, ends [2]catalog.Value) {
-	d.Cover(result.Coverage{Field: label, Min: ends[0], Max: ends[1]})
+func (d *Disclosure) cover(label string, ends [2]catalog.Value, step catalog.Step) {
+	d.Cover(result.Coverage{Field: label, Min: ends[0], Max: ends[1], Step: step})
 }
 
 // Cover adds to the coverage what it does not state yet.
@@ -67,22 +71,9 @@ func endsOf(v *ir.Value, run *runner) (ends [2]catalog.Value) {
 	return ends
 }
 
-// covered returns the time that a timeline's data spans.
-func (f *facts) covered(line *ir.Timeline) literal.Period {
-	ends := f.ends[line]
-	if ends[0].IsNull() {
-		return literal.Period{}
-	}
-	data := literal.AllTime // an end that can't be read is beyond it
-	if first, ok := ends[0].Time(); ok {
-		data.Start = first
-	}
-	if last, ok := ends[1].Time(); ok && line.Of.Kind() == catalog.Date {
-		data.End = last.Add(literal.Day)
-	} else if ok {
-		data.End = last.Add(1)
-	}
-	return data
+// series returns the dates of a timeline that has been measured.
+func (f *facts) series(line *ir.Timeline) literal.Series {
+	return literal.Series{Ends: f.ends[line], Step: line.Step()}
 }
 
 // dataEnd is one end of the data: its place among the two, and the way that leads out of it.
@@ -104,22 +95,21 @@ func (d *Disclosure) endAmong(keys []catalog.Value, end dataEnd) catalog.Value {
 		if key.Time.Bucket() == "" || keys[i].IsNull() {
 			continue
 		}
-		if bucket, at := s.spannedInPart(&d.facts, key, end); bucket.In(s.Clock.Zone) == keys[i] {
+		if bucket, at := s.spannedInPart(d.facts.series(key.Time.OfData().Line), key, end); bucket.In(s.Clock.Zone) == keys[i] {
 			return at
 		}
 	}
 	return catalog.Value{}
 }
 
-// spannedInPart returns the bucket of a key that holds one end of the data, and that
-// end, if it also holds the day, or the second, beyond. Else it returns nulls.
-func (s subject) spannedInPart(f *facts, key *ir.Value, end dataEnd) (bucket, at catalog.Value) {
-	key = withTime(key, key.Time.OfData())
-	at = f.ends[key.Time.Line][end.place]
+// spannedInPart returns the bucket of a key that holds one end of its data, and that end,
+// if the bucket also holds the step, or the second, beyond. Else it returns nulls.
+func (s subject) spannedInPart(data literal.Series, key *ir.Value, end dataEnd) (bucket, at catalog.Value) {
+	key, at = withTime(key, key.Time.OfData()), data.Ends[end.place]
 	t, ok := at.Time()
 	beyond := t.Add(time.Duration(end.outward) * time.Second)
-	if zone := s.Clock.ZoneOf(at.Kind); literal.Daily(key.Time.Bucket()) {
-		beyond = literal.FirstMoment(literal.WallOf(t, zone).Truncate(literal.Day).AddDate(0, 0, end.outward), zone)
+	if literal.Daily(key.Time.Bucket()) {
+		beyond = data.Beside(t, end.outward, s.Clock.ZoneOf(at.Kind))
 	}
 	bucket = s.Clock.ValueAt(key, t)
 	if !ok || bucket != s.Clock.ValueAt(key, beyond) {

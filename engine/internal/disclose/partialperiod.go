@@ -20,6 +20,13 @@ type cutBucket struct {
 	value catalog.Value
 	// bySnapshot means that the bound is the snapshot's time, and not the filter's.
 	bySnapshot bool
+	// lost is the time that is cut off.
+	lost literal.Periods
+}
+
+// costly leaves out the cuts that lose no date, as a year of monthly readings loses none after the first of December.
+func costly(cuts []cutBucket, data literal.Series) []cutBucket {
+	return slices.DeleteFunc(cuts, func(cut cutBucket) bool { return !data.MayFallIn(cut.lost) })
 }
 
 // partialPeriods lists the buckets of the result that the filter or the snapshot's time cuts short.
@@ -48,7 +55,7 @@ func partialPeriods(s subject) []step {
 					present = append(present, cut)
 				}
 			}
-			return s.partial(key, present)
+			return []step{later(func(f *facts) []step { return s.partial(key, costly(present, f.series(key.Time.OfData().Line))) })}
 		}})
 	}
 	return steps
@@ -66,14 +73,21 @@ func (s subject) cutBuckets(key *ir.Value) []cutBucket {
 		times = append(times, key.Time.OfData().Followed()...)
 	}
 	for _, t := range times {
-		snapshotAt := s.SnapshotAt(t.Line)
-		for _, bound := range append(boundsOf(s.keptPeriods(t.Line)), snapshotAt) {
+		snapshotAt, kept := s.SnapshotAt(t.Line), s.KeptPeriods(t.Line)
+		for _, bound := range append(boundsOf(kept), snapshotAt) {
 			value, start := s.Clock.ValueAt(withTime(key, t), bound), s.Clock.Reaches(t, s.Clock.Follow(t, bound))
-			inside := start.Before(bound) && 0 < start.Year() && start.Year() < 10000
-			listed := slices.ContainsFunc(cuts, func(cut cutBucket) bool { return cut.value == value })
-			if inside && !listed && !endsBefore(t.Line.Of, start) {
-				cuts = append(cuts, cutBucket{value: value, bySnapshot: bound.Equal(snapshotAt)})
+			if inside := start.Before(bound) && 0 < start.Year() && start.Year() < 10000; !inside || endsBefore(t.Line.Of, start) {
+				continue
 			}
+			i := slices.IndexFunc(cuts, func(cut cutBucket) bool { return cut.value == value })
+			if i < 0 {
+				i, cuts = len(cuts), append(cuts, cutBucket{value: value, bySnapshot: bound.Equal(snapshotAt)})
+			}
+			lost := literal.Union(literal.Period{Start: start, End: s.Clock.Reaches(t, s.Clock.Follow(t, bound).Add(time.Second))})
+			if !bound.Equal(snapshotAt) { // else even a reading that is there may be unfinished
+				lost = lost.Without(kept)
+			}
+			cuts[i].lost = literal.Union(append(cuts[i].lost, lost...)...)
 		}
 	}
 	slices.SortFunc(cuts, func(a, b cutBucket) int { return cmp.Compare(a.value.Text, b.value.Text) })

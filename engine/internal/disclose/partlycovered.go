@@ -33,9 +33,10 @@ func partlyCovered(s subject) []step {
 func (s subject) endBuckets(f *facts, g *bind.Groups, key *ir.Value) []step {
 	var buckets []catalog.Value
 	var tests []ir.Expr
-	cuts := s.cutBuckets(key)
+	data := f.series(key.Time.OfData().Line)
+	cuts := costly(s.cutBuckets(key), data)
 	for _, end := range []dataEnd{dataStart, dataFinish} {
-		bucket, _ := s.spannedInPart(f, key, end)
+		bucket, _ := s.spannedInPart(data, key, end)
 		told := slices.ContainsFunc(cuts, func(cut cutBucket) bool { return cut.value == bucket })
 		if !bucket.IsNull() && !told && !slices.Contains(buckets, bucket) {
 			buckets, tests = append(buckets, bucket), append(tests, isBucket(g, key, bucket))

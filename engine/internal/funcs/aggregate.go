@@ -18,6 +18,8 @@ type Over struct {
 	By, Ties []ir.SortKey
 	// Step, if not nil, numbers the calendar buckets that a window goes along.
 	Step ir.Expr
+	// FilteredOut, if not nil, is true of the rows for which a filter has removed what lies some steps back.
+	FilteredOut func(steps int) ir.Expr
 	// OfGroups means that the rows are groups.
 	OfGroups bool
 	// MayBeEmpty means that an aggregate's row may be missing after a join, or stand for no rows.

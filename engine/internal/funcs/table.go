@@ -46,6 +46,8 @@ type Func struct {
 	Weighing Weighing
 	// By says what it does with a by clause.
 	By Ordering
+	// Trend says what a window makes of the steps before a row.
+	Trend Trend
 
 	// Group is the part of the table that holds the entry.
 	Group Group

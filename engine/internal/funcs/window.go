@@ -31,6 +31,24 @@ func (c *Call) Window(over Over) (*ir.Value, *Refusal) {
 	return v, nil
 }
 
+// Trend is what a window makes of the steps before a row.
+type Trend int
+
+// The trends. Most functions have none.
+const (
+	// Differs is for a comparison with an earlier step, and Accumulates for a sum of all of them.
+	Differs Trend = iota + 1
+	Accumulates
+)
+
+// EarlierKey returns, after [Call.Window], the first sort key of the step that a row is compared with.
+func (c *Call) EarlierKey() ir.Expr {
+	along := *c
+	along.Args = []ir.Expr{c.over.By[0].Expr}
+	key, _ := along.neighbour(-c.whole(1))
+	return key
+}
+
 // order returns the total order of a window's rows.
 func (c *Call) order() []ir.SortKey { return slices.Concat(c.over.By, c.over.Ties) }
 

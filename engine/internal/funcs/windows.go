@@ -21,16 +21,16 @@ func windows() []Func {
 	}, {
 		Name: "change", Params: []Param{x, back}, By: MustOrder,
 		Doc: "x minus its value n steps back", Example: "change(price by day)", Gives: "null 3 -5 3",
-		Fails: result.NoPrevious,
+		Fails: result.NoPrevious, Trend: Differs,
 		Build: func(c *Call) ir.Expr { return combine(ir.Subtract, c.Args[0], c.shifted(-c.whole(1))) },
 	}, {
 		Name: "percentChange", Params: []Param{x, back}, Returns: catalog.Float, By: MustOrder,
 		Doc: "that change in percent of the size of the earlier value: 25 is +25%", Example: "percentChange(price by day)", Gives: "null 60 -62.5 100",
-		Fails: result.NoPrevious, Build: percentChange,
+		Fails: result.NoPrevious, Trend: Differs, Build: percentChange,
 	}, {
 		Name: "runningSum", Aliases: []string{"cumSum"}, Params: []Param{x}, By: MustOrder,
 		Doc: "the sum so far, passing over nulls", Example: "runningSum(qty by day)", Gives: "2 3 7 7",
-		Weighing: Summed,
+		Weighing: Summed, Trend: Accumulates,
 		Build: func(c *Call) ir.Expr {
 			c.addsFloats = c.Args[0].Type() == ir.Float
 			return c.soFar(ir.SumOf(c.Args[0], c.counted))
@@ -68,7 +68,11 @@ func (c *Call) shifted(steps int) ir.Expr {
 }
 
 func (c *Call) whyNoNeighbour(exists, otherwise ir.Expr) ir.Expr {
-	why := ir.Choose(exists, otherwise, ir.Word(c.Fails))
+	var none ir.Expr = ir.Word(c.Fails)
+	if c.over.FilteredOut != nil {
+		none = ir.Choose(c.over.FilteredOut(c.whole(1)), ir.Word(result.PreviousFilteredOut), none)
+	}
+	why := ir.Choose(exists, otherwise, none)
 	if c.over.Step != nil {
 		return c.unlessLeftOut(why)
 	}

@@ -63,3 +63,24 @@ func (ps Periods) Intersect(others Periods) Periods {
 func (ps Periods) Unbounded() bool {
 	return len(ps) == 1 && ps[0].Start.Equal(AllTime.Start) && ps[0].End.Equal(AllTime.End)
 }
+
+// Bounded reports whether there are some periods, and they have both a start and an end.
+func (ps Periods) Bounded() bool {
+	return len(ps) > 0 && ps[0].Start.After(AllTime.Start) && ps[len(ps)-1].End.Before(AllTime.End)
+}
+
+// Without returns the time that is in none of some others.
+func (ps Periods) Without(others Periods) Periods { return ps.Intersect(others.Complement()) }
+
+// Meets reports whether some of their time is in a period.
+func (ps Periods) Meets(other Period) bool {
+	return slices.ContainsFunc(ps, func(p Period) bool { return !p.Overlap(other).Empty() })
+}
+
+// Seconds returns their length, which may be too great for a [time.Duration].
+func (ps Periods) Seconds() (n int64) {
+	for _, p := range ps {
+		n += p.End.Unix() - p.Start.Unix()
+	}
+	return n
+}

@@ -1,4 +1,4 @@
-package disclose
+package bind
 
 import (
 	"slices"
@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/candor/candor/catalog"
-	"github.com/candor/candor/engine/internal/bind"
 	"github.com/candor/candor/engine/internal/ir"
 	"github.com/candor/candor/engine/internal/literal"
 	"github.com/candor/candor/engine/query"
@@ -14,35 +13,39 @@ import (
 
 var always = literal.Periods{literal.AllTime}
 
-// keptPeriods returns the times of a timeline that the query's filter keeps, and those of the queries that it came through.
-func (s subject) keptPeriods(line *ir.Timeline) literal.Periods {
-	kept := s.periods(s.Filter, line)
-	if earlier, inherited := s.Upstream[line]; inherited {
-		return kept.Intersect(subject{earlier.Query}.keptPeriods(earlier.Line))
-	}
-	return kept
+// KeptPeriods returns the times of a timeline that the query's filter keeps, and those of the queries that it came through.
+func (q *Query) KeptPeriods(line *ir.Timeline) literal.Periods {
+	return q.Periods(q.Filter, line).Intersect(q.GivenPeriods(line))
 }
 
-// periods returns the times of a timeline at which a row can pass a test.
-func (s subject) periods(p *bind.Predicate, line *ir.Timeline) literal.Periods {
+// GivenPeriods returns the times of a timeline that earlier queries have kept.
+func (q *Query) GivenPeriods(line *ir.Timeline) literal.Periods {
+	if earlier, inherited := q.Upstream[line]; inherited {
+		return earlier.Query.KeptPeriods(earlier.Line)
+	}
+	return always
+}
+
+// Periods returns the times of a timeline at which a row can pass a test.
+func (q *Query) Periods(p *Predicate, line *ir.Timeline) literal.Periods {
 	if p == nil {
 		return always
 	}
 	if p.Condition != nil {
-		return s.conditionPeriods(p.Condition, line)
+		return q.conditionPeriods(p.Condition, line)
 	}
-	all := s.periods(p.Terms[0], line)
+	all := q.Periods(p.Terms[0], line)
 	for _, term := range p.Terms[1:] {
 		if p.Any {
-			all = literal.Union(slices.Concat(all, s.periods(term, line))...)
+			all = literal.Union(slices.Concat(all, q.Periods(term, line))...)
 		} else {
-			all = all.Intersect(s.periods(term, line))
+			all = all.Intersect(q.Periods(term, line))
 		}
 	}
 	return all
 }
 
-func (s subject) conditionPeriods(c *bind.Condition, line *ir.Timeline) literal.Periods {
+func (q *Query) conditionPeriods(c *Condition, line *ir.Timeline) literal.Periods {
 	t := c.Value.Time.On(line)
 	equals := c.Operator == query.Eq || c.Operator == query.In
 	if t == nil || len(c.Spans) == 0 || !c.Orders() && (!equals || c.Negated) {
@@ -54,7 +57,7 @@ func (s subject) conditionPeriods(c *bind.Condition, line *ir.Timeline) literal.
 		if !ok {
 			return always
 		}
-		stated[i] = literal.Period{Start: s.Clock.Reaches(t, period.Start), End: s.Clock.Reaches(t, period.End)}
+		stated[i] = literal.Period{Start: q.Clock.Reaches(t, period.Start), End: q.Clock.Reaches(t, period.End)}
 	}
 	first, passing := stated[0], literal.AllTime
 	switch c.Operator {
