@@ -279,7 +279,7 @@ func (want *record) check(item []byte) error {
 		if strings.HasPrefix(name, partPrefix) {
 			continue
 		}
-		if !same(string(got[name]), c.value) || notes.Why[name] != c.why || notes.Skipped[name] != c.skipped {
+		if !same(string(got[name]), c.value) || !slices.Contains(strings.Split(c.why, "|"), notes.Why[name]) || notes.Skipped[name] != c.skipped {
 			return fmt.Errorf("want %s = %v (%s), skipping %d", name, c.value, c.why, c.skipped)
 		}
 	}

@@ -102,11 +102,12 @@ func (n *naive) disclose(items []*record) disclosure {
 	n.hazards(&d.notices)
 	n.unmatchedRows(&d.notices)
 	if n.reworksTime() {
-		d.notices.open = append(d.notices.open, result.OutsideData, result.PartialPeriod, result.BucketsOmitted)
+		d.notices.open = append(d.notices.open, result.OutsideData, result.PartialPeriod, result.BucketsOmitted, result.StartsAtFilter)
 		return d
 	}
 	n.outsideData(&d.notices)
 	n.bucketsOmitted(&d.notices)
 	n.partialPeriod(&d.notices, items)
+	n.trendNotices(&d.notices, items)
 	return d
 }

@@ -30,6 +30,7 @@ func (n *naive) window(at cursor, call *formula.Call, twin windowTwin) cell {
 		w.stepped = calendarSteps(at, rows, by[0])
 		n.unsure = n.unsure || w.stepped == nil && at.in.mayKeepBuckets(by[0].Node)
 	}
+	w.noPrevious = n.alongTime(at, call, by, w)
 	if w.before == w.through && (twin.leftOut == givesNull || twin.leftOut == looksAround && w.stepped != nil) {
 		return cell{why: "notCounted"}
 	}

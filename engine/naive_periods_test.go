@@ -151,7 +151,11 @@ func (n *naive) outsideData(e *expectation) {
 			if !t.in.kindOf(c.Left).Dated() {
 				continue
 			}
-			if date := t.in.dateBehind(c.Left).date; n.asksBeyond(t, date) {
+			date := t.in.dateBehind(c.Left).date
+			beyond := n.asksBeyond(t, date)
+			if !beyond && n.hasTwoBounds(t, date) && !date.stored() { // it is judged by the dates that it was picked from
+				e.open = append(e.open, result.OutsideData)
+			} else if beyond || n.overhangs(t, date) {
 				first, last := n.ends(date)
 				e.require(factOf(result.Notice{Code: result.OutsideData, Field: date.String(), Min: new(n.spelled(first)), Max: new(n.spelled(last))}))
 			}
@@ -182,6 +186,29 @@ func (n *naive) asksBeyond(t rowTest, date column) bool {
 	return !overlaps
 }
 
+func (n *naive) hasTwoBounds(t rowTest, date column) bool {
+	return len(n.bounds(t, date)) > 0 && !n.admits(t, date, longAgo) && !n.admits(t, date, farAhead)
+}
+
+// overhangs reports whether over a tenth of a range, and over a day, lies beyond the data. No sample has a longer step.
+func (n *naive) overhangs(t rowTest, date column) bool {
+	if !n.hasTwoBounds(t, date) {
+		return false
+	}
+	first, last := n.ends(date)
+	start, end := asMoment(first).Unix(), asMoment(last).Add(1).Unix()
+	const day = 24 * 60 * 60
+	if asMoment(last).kind == catalog.Date {
+		end += day
+	}
+	var asked, inside int64
+	for bounds := range slices.Chunk(n.bounds(t, date), 2) {
+		asked += bounds[1].Unix() - bounds[0].Unix()
+		inside += max(0, min(bounds[1].Unix(), end)-max(bounds[0].Unix(), start))
+	}
+	return asked-inside > max(day, asked/10)
+}
+
 func (n *naive) partialPeriod(e *expectation, items []*record) {
 	groups := n.having.in
 	if groups == nil {
@@ -192,15 +219,9 @@ func (n *naive) partialPeriod(e *expectation, items []*record) {
 		if len(b.grains) == 0 {
 			continue
 		}
-		var cut []any
-		for _, bound := range append(n.bounds(n.filter, b.date), loadedAt) {
-			bound = bound.Add(time.Second - 1).Truncate(time.Second) // an end at 23:59:59 is the end of the day
-			bucket := n.bucketAt(b, bound)
-			shown := slices.ContainsFunc(items, func(item *record) bool { return equal(item.cells[key].value, bucket) })
-			if shown && equal(n.bucketAt(b, bound.Add(-1)), bucket) {
-				cut = append(cut, bucket)
-			}
-		}
+		cut := those(n.cutBuckets(b), func(bucket any) bool {
+			return slices.ContainsFunc(items, func(item *record) bool { return equal(item.cells[key].value, bucket) })
+		})
 		notice := result.Notice{Code: result.PartialPeriod, Field: b.date.String()}
 		for _, bucket := range distinct(cut) {
 			notice.Buckets = append(notice.Buckets, n.spelled(bucket))
@@ -209,4 +230,15 @@ func (n *naive) partialPeriod(e *expectation, items []*record) {
 			e.require(factOf(notice))
 		}
 	}
+}
+
+// cutBuckets lists the buckets that a bound of the filter, or the snapshot's time, falls inside.
+func (n *naive) cutBuckets(b bucketing) (cut []any) {
+	for _, bound := range append(n.bounds(n.filter, b.date), loadedAt) {
+		bound = bound.Add(time.Second - 1).Truncate(time.Second) // an end at 23:59:59 is the end of the day
+		if bucket := n.bucketAt(b, bound); equal(n.bucketAt(b, bound.Add(-1)), bucket) {
+			cut = append(cut, bucket)
+		}
+	}
+	return cut
 }

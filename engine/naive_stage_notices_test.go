@@ -12,7 +12,7 @@ import (
 )
 
 // ofTime are the notices that follow a date. They are checked only in a plain stage whose groups are plain too.
-var ofTime = []catalog.NoticeCode{result.OutsideData, result.PartialPeriod, result.BucketsOmitted}
+var ofTime = []catalog.NoticeCode{result.OutsideData, result.PartialPeriod, result.BucketsOmitted, result.StartsAtFilter}
 
 // expected returns the notices of a stage.
 func (s *stage) expected() expectation {

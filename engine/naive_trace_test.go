@@ -16,6 +16,7 @@ type trace struct {
 	intakes     []intake
 	// formulas are the definitions that are part of no other.
 	formulas []use
+	trends   trends
 }
 
 // rowTest is a filter, a where or a having, and the rows that it answers for. A nil test is absent.

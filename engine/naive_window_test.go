@@ -35,6 +35,8 @@ type window struct {
 	byClause func(i, j int) int
 	// stepped is set where a step is a calendar bucket. It finds the row that is some steps on, or gives -1.
 	stepped func(steps int) int
+	// noPrevious is the reason for there being nothing as far back as the call looks.
+	noPrevious null
 }
 
 var windowTwins = map[string]windowTwin{
@@ -61,7 +63,7 @@ var windowTwins = map[string]windowTwin{
 	"movingAvg":  moving(fuzzy, skews, func(n *naive, values []any) any { return n.mean(values) }),
 	"movingSum":  moving(traits{}, distorts, (*naive).sum),
 
-	"previous": {traits: unswaying, leftOut: looksAround, apply: func(_ *naive, w window) any { return w.at(-asInt(w.args[1]), "noPrevious") }},
+	"previous": {traits: unswaying, leftOut: looksAround, apply: func(_ *naive, w window) any { return w.at(-asInt(w.args[1]), w.noPrevious) }},
 	"next":     {traits: unswaying, leftOut: looksAround, apply: func(_ *naive, w window) any { return w.at(asInt(w.args[1]), "noNext") }},
 	"change":   {leftOut: looksAround, apply: func(n *naive, w window) any { return w.sincePrevious(n.subtract) }},
 	"percentChange": {traits: fuzzy, leftOut: looksAround, apply: func(n *naive, w window) any {
@@ -136,7 +138,7 @@ func (w window) at(steps int, otherwise null) any {
 }
 
 func (w window) sincePrevious(difference func(now, earlier any) any) any {
-	switch earlier := w.at(-asInt(w.args[1]), "noPrevious"); {
+	switch earlier := w.at(-asInt(w.args[1]), w.noPrevious); {
 	case isNull(earlier):
 		return earlier
 	case earlier != nil && w.args[0] != nil:

@@ -62,12 +62,12 @@ func TestTimeInPublicData(t *testing.T) {
 	for _, name := range []string{"iowa-electricity", "co2-concentration"} {
 		f.load(must(filepath.Glob(filepath.Join(corpus, name, "*.csv")))(t)...)
 	}
-	r := f.ask("aggregate", `{"entity":"iowa_electricity","filter":"year between '2016' and '2017'","groupBy":["year(year)"],
+	r := f.ask("aggregate", `{"entity":"iowa-electricity","filter":"year between '2016' and '2017'","groupBy":["year(year)"],
 		"measures":[{"as":"made","formula":"sum(net_generation)"}],"derive":["change(made)"]}`)
 	if !r.final(t) || strings.Contains(r.items(), result.DataThroughNote) {
 		t.Errorf("2017 is a whole year, and got %s", r.text)
 	}
-	r = f.ask("aggregate", `{"entity":"co2_concentration","filter":"year(Date) = 1964"}`)
+	r = f.ask("aggregate", `{"entity":"co2-concentration","filter":"year(Date) = 1964"}`)
 	if !slices.ContainsFunc(r.Notices, func(n result.Notice) bool { return n.Code == catalog.GapInData && n.From == "1964-02-01" }) {
 		t.Errorf("1964 has a gap, and got %s", r.text)
 	}

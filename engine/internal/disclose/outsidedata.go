@@ -60,7 +60,7 @@ func (s subject) overhang(f *facts, t *ir.Time, asked literal.Periods) []step {
 	if !asked.Bounded() || 10*beyond.Seconds() <= asked.Seconds() || !data.ExceedsStep(beyond) {
 		return nil
 	}
-	percent := min(99, 100*beyond.Seconds()/asked.Seconds())
+	percent := min(99, (100*beyond.Seconds()+asked.Seconds()/2)/asked.Seconds())
 	parts := message.Fact("%s runs only from %s to %s, so %d%% of the time asked for has no data", catalog.Quote(line.Of.Label), data.Ends[0].Text, data.Ends[1].Text, percent).
 		Tell("say that the answer covers only part of that time").Fix("narrow the range to the data")
 	return []step{say{Code: result.OutsideData, Field: line.Of.Label, Min: &data.Ends[0], Max: &data.Ends[1], Parts: parts}}

@@ -17,16 +17,24 @@ func init() { register(rule{rank: 50, incomplete: true, apply: partialChanges}) 
 // It leaves out those that [partialPeriods] lists, here or in an earlier query.
 func partialChanges(s subject) []step {
 	var steps []step
-	for _, t := range s.Trends {
-		if t.Func.Trend == funcs.Differs {
-			steps = append(steps, s.partialChange(t)...)
+	changes := slices.DeleteFunc(slices.Clone(s.Trends), func(t bind.Trend) bool { return t.Func.Trend != funcs.Differs })
+	for len(changes) > 0 {
+		var along, others []bind.Trend
+		for _, t := range changes {
+			if t.Key.Expr == changes[0].Key.Expr {
+				along = append(along, t)
+			} else {
+				others = append(others, t)
+			}
 		}
+		steps, changes = append(steps, s.partialChange(along)...), others
 	}
 	return steps
 }
 
-func (s subject) partialChange(t bind.Trend) []step {
-	rows := s.matching()
+// partialChange is given all the changes along one key.
+func (s subject) partialChange(changes []bind.Trend) []step {
+	t, rows := changes[0], s.matching()
 	if t.Groups != nil {
 		rows = rowSet{t.Groups.Frame, t.Groups.Having}
 	}
@@ -39,7 +47,11 @@ func (s subject) partialChange(t bind.Trend) []step {
 	var tests []ir.Expr
 	for _, bucket := range buckets {
 		is := func(key ir.Expr) ir.Expr { return ir.Test(ir.Equal, key, ir.Const{Text: bucket.Text, Of: key.Type()}) }
-		tests = append(tests, ir.AllOf(wanted, ir.Present(t.Value), ir.AnyOf(is(t.Key.Expr), is(t.EarlierKey))), ir.AllOf(rows.test.Expr(), is(t.Key.Expr)))
+		var touches []ir.Expr
+		for _, change := range changes {
+			touches = append(touches, ir.AllOf(ir.Present(change.Value), ir.AnyOf(is(t.Key.Expr), is(change.EarlierKey))))
+		}
+		tests = append(tests, ir.AllOf(wanted, ir.AnyOf(touches...)), ir.AllOf(rows.test.Expr(), is(t.Key.Expr)))
 	}
 	return []step{count{rows: rows, totals: countsOf(tests), excused: excused, then: func(counts []int64) []step {
 		var listed []catalog.Value
@@ -54,7 +66,7 @@ func (s subject) partialChange(t bind.Trend) []step {
 		}
 		n := say{Code: result.PartialPeriod, Field: t.Key.Time.OfData().Line.Of.Label}
 		n.Parts = message.Fact("A change is taken to or from each %s listed here, which is covered only in part", t.Key.Time.Bucket()).
-			Tell("don't report that change as a rise or a fall").Fix("filter to whole ones")
+			Tell("don't report that change as a rise or a fall").Fix("keep to whole %ss", t.Key.Time.Bucket())
 		n.Buckets, n.BucketsCount = result.Bounded(listed)
 		return []step{n}
 	}}}

@@ -21,9 +21,9 @@ func startsAtFilter(s subject) []step {
 		parts := message.Fact("The running sum starts at %s, because a filter on %s removes what came before", start.Text, catalog.Quote(date.Label)).
 			Tell("say that it counts from then")
 		if t.Groups != nil && s.GivenPeriods(t.Key.Time.Line).Unbounded() {
-			parts = parts.Fix("to count from the start of the data, move that bound to %s", message.Having)
+			parts = parts.Fix("move that bound to %s to count from the start", message.Having)
 		} else {
-			parts = parts.Fix("to count from the start of the data, move that bound to %s or a filter that follows the sum", message.Having)
+			parts = parts.Fix("move that bound to a step after the sum to count from the start")
 		}
 		steps = append(steps, say{Code: result.StartsAtFilter, Field: date.Label, Parts: parts})
 	}
