@@ -57,7 +57,7 @@ var audit = map[string]map[string]cell{
 		},
 		"time window": {
 			danger: "a month that the data never reached reads as a month with no orders", request: `{"entity":"orders","filter":{"field":"orderedAt","operator":"gte","value":"2025-08-01"}}`,
-			says: says(`"resultsFinal":false`, `"code":"outsideData"`, `"coverage":[{"field":"orderedAt","min":"2025-04-01","max":"2025-06-10"}]`),
+			says: says(`"resultsFinal":false`, `"code":"outsideData"`, `"coverage":[{"field":"orderedAt","min":"2025-04-01","max":"2025-06-10","step":"day"}]`),
 		},
 		"truncation": {
 			danger: "a page is counted as the whole, and one of several equals passes for the first", request: `{"entity":"orders","orderBy":[{"field":"customerId"}],"pageSize":1}`,

@@ -58,7 +58,7 @@ func registry() []tool {
 		summary: "How many, how much, by what? Exact counts, sums, averages, shares and trends over all the matching records.",
 		returns: envelopeReturns + "and one page of `items`, one for each group, with its count of `_rows`.",
 		caveats: "`total` counts groups, and `matchedRows` records. Before you report a 0, read `notices`: a value may be misspelt. " +
-			"Report any `_skippedNulls`. Null is not 0: see `_nullBecause`. A bucket with `_dataFrom` or `_dataThrough` is incomplete: don't compare it with whole ones. " +
+			"Report any `_skippedNulls`. Null is not 0: see `_nullBecause` (for previousFilteredOut, move the date's bound to having). A bucket with `_dataFrom` or `_dataThrough` is incomplete: don't compare it with whole ones. " +
 			"An item with `_subtotal` or `_other` sums up several groups. " + pagingCaveat +
 			"Steps run in this order: those of query_entity, groupBy and measures, derive, pivot, having, orderBy. " + groupFormulas,
 		example: `{"entity":"orders","filter":{"formula":"orderedAt >= '2025-01-01'"},"groupBy":[{"as":"month","formula":"startOf(orderedAt, 'month')"}],` +
