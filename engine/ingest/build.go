@@ -102,6 +102,7 @@ func (l *loader) stage(ctx context.Context, j *job, snap *catalog.Snapshot) erro
 	if err := l.classifyFields(ctx, snap); err != nil {
 		return err
 	}
+	j.Progress("examining", 0)
 	if err := l.find(ctx, snap); err != nil {
 		return err
 	}
