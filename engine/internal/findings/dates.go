@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/candor/candor/catalog"
-	"github.com/candor/candor/engine/internal/profile"
 )
 
 // day counts from 1970-01-01. A timestamptz falls on its day in UTC.
@@ -40,7 +39,7 @@ func firstOfMonth(month int) day {
 // dates applies the rules that look at the days on which a field has values.
 func (t *Table) dates(ctx context.Context, fields []*Field) error {
 	dated := where(fields, func(f *Field) bool { return f.Type.Kind.Dated() })
-	for batch := range slices.Chunk(dated, profile.BatchSize(t.Rows)) {
+	for batch := range slices.Chunk(dated, t.batchSize()) {
 		days, err := t.days(ctx, batch)
 		if err != nil {
 			return err

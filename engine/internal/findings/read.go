@@ -8,7 +8,6 @@ import (
 
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/engine/internal/duck"
-	"github.com/candor/candor/engine/internal/profile"
 )
 
 // row is one row of a result, valid until the function that is given it returns.
@@ -37,7 +36,7 @@ func (t *Table) each(ctx context.Context, sql string, see func(row)) error {
 // row for each cell: k tells its field, and v is the value, in which {} stands for the
 // column. The first column of the result must be k.
 func (t *Table) eachStacked(ctx context.Context, fields []*Field, value, sql string, see func(*Field, row)) error {
-	for batch := range slices.Chunk(fields, profile.BatchSize(t.Rows)) {
+	for batch := range slices.Chunk(fields, t.batchSize()) {
 		values := make([]string, len(batch))
 		for i, f := range batch {
 			values[i] = f.in(value)
@@ -48,6 +47,12 @@ func (t *Table) eachStacked(ctx context.Context, fields []*Field, value, sql str
 		}
 	}
 	return nil
+}
+
+// batchSize is how many fields to stack. That saves statements but copies each cell, so long fields go alone.
+func (t *Table) batchSize() int {
+	const mostCells, mostFields = 200_000, 250
+	return int(min(max(1, mostCells/max(t.Rows, 1)), mostFields))
 }
 
 func (t *Table) run(ctx context.Context, sql string, see func(row)) error {

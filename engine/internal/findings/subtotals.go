@@ -13,7 +13,7 @@ func (t *Table) markSubtotals(ctx context.Context, l *labelled) error {
 	const fewRows = 10
 	doubted := map[string]*label{}
 	for _, c := range l.labels {
-		if !c.total && (plainTotal().MatchString(c.text) || l.Distinct <= fewValues && 2*c.rows < l.rest.rows) {
+		if (!c.total || c.overlap) && (plainTotal().MatchString(c.text) || l.Distinct <= fewValues && 2*c.rows < l.rest.rows) {
 			doubted[c.text] = c
 		}
 	}
@@ -30,15 +30,18 @@ func (t *Table) markSubtotals(ctx context.Context, l *labelled) error {
 		SELECT any_value(label) AS label, count(*) - 1 AS parts FROM (
 		SELECT *, count(label) OVER (ORDER BY place ROWS UNBOUNDED PRECEDING) - (label IS NOT NULL)::INTEGER AS section FROM (
 		SELECT rowid AS place, CASE WHEN %s THEN %s END AS label, %s FROM {rows})) GROUP BY section HAVING %s) GROUP BY label`,
-		totalLabelSQL(l.SQL), l.SQL, strings.Join(addends, ", "), strings.Join(matches, " OR "))
+		l.totalLabelSQL(), l.SQL, strings.Join(addends, ", "), strings.Join(matches, " OR "))
 	return t.each(ctx, sql, func(r row) {
 		c := doubted[r.text(0)]
-		switch {
-		case c == nil:
-		case plainTotal().MatchString(c.text):
-			c.total = c.rows <= fewRows || 2*r.int(1) >= c.rows
-		default: // a name may well equal the one row before it
-			c.total = 2*r.int(2) > c.rows
+		if c == nil {
+			return
+		}
+		matched := 2*r.int(2) > c.rows // a name may well equal the one row before it
+		if plainTotal().MatchString(c.text) {
+			matched = c.rows <= fewRows || 2*r.int(1) >= c.rows
+		}
+		if matched {
+			c.total, c.overlap = true, false
 		}
 	})
 }

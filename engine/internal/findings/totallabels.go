@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/engine/internal/sqlgen"
@@ -12,16 +13,17 @@ import (
 
 const (
 	totalWords = `(?:(?:grand|overall|sub)[ -]?)?(?:totals?|totaal|totale|totalt|sum|summe|summa|suma|somme|gesamt\w*|insgesamt|razem|итого|всего|合計|合计|总计)`
-	// totalPattern matches a label that could be a total's. Go and DuckDB read it alike.
-	totalPattern = `(?i)^(?:\s*(?:(?:` + totalWords + `|overall|all)(?:$|[\s:(])|(?:world|worldwide|global)\s*$)|.* (?:sub)?total\s*$)`
+	// A label that could be a total's has one of these. Go and DuckDB read them alike.
+	totalStart = `(?i)^\s*(?:(?:` + totalWords + `|overall|all)(?:$|[\s:(])|(?:world|worldwide|global)\s*$)`
+	totalEnd   = `(?i) (?:sub)?total$`
 	// longestLabel is in bytes.
 	longestLabel = 100
 )
 
 var (
-	totalLabel = lazy.Regexp(totalPattern)
+	totalLabel = lazy.Regexp(totalStart + "|" + totalEnd)
 	// plainTotal leaves out what may as well be a name, such as All Saints, Total Recall or World.
-	plainTotal = lazy.Regexp(`(?i)^\s*` + totalWords + `\s*($|[:(])| (sub)?total\s*$`)
+	plainTotal = lazy.Regexp(`(?i)^\s*` + totalWords + `\s*($|[:(])|` + totalEnd)
 	// remainder labels the rows that no other label covers.
 	remainder = lazy.Regexp(`(?i)^\s*all (others?|remaining|else)\b`)
 )
@@ -30,21 +32,28 @@ func mayLabelTotal(text string) bool {
 	return len(text) <= longestLabel && totalLabel().MatchString(text) && !remainder().MatchString(text)
 }
 
-// totalLabelSQL is true where a text matches totalPattern. Most are settled by their
-// first or last letters, which is several times faster.
-func totalLabelSQL(text string) string {
-	return fmt.Sprintf(`CASE WHEN strlen(%[1]s) > %[2]d THEN false
-		WHEN ascii(%[1]s) <= 32 OR ascii(%[1]s) > 127 OR (ascii(%[1]s) | 32) IN (97, 103, 105, 111, 114, 115, 116, 119)
-			OR suffix(%[1]s, 'tal') OR suffix(%[1]s, 'TAL') OR suffix(%[1]s, 'l ') OR suffix(%[1]s, 'L ') THEN regexp_matches(%[1]s, %[3]s) ELSE false END`,
-		text, longestLabel, sqlgen.Quote(totalPattern))
+// totalLabelSQL is true where a text has totalStart or totalEnd. Most texts are settled by their first
+// and last letters, several times faster. Among many values, one of several words must start with a capital.
+func totalLabelSQL(text string, many bool) string {
+	start := "unicode({}) IN (9, 32, 65, 71, 73, 79, 82, 83, 84, 87) OR unicode({}) > 127" // blanks, AGIORSTW and other scripts
+	if many {
+		start += " OR strlen({}) <= 9 AND unicode({}) IN (97, 103, 105, 111, 114, 115, 116, 119) AND NOT contains({}, ' ')"
+	} else {
+		start += " OR unicode({}) IN (97, 103, 105, 111, 114, 115, 116, 119)"
+	}
+	sql := fmt.Sprintf("(CASE WHEN suffix({}, 'otal') OR suffix({}, 'OTAL') THEN regexp_matches({}, %s) WHEN %s THEN regexp_matches({}, %s) ELSE false END)",
+		sqlgen.Quote(totalStart+"|"+totalEnd), start, sqlgen.Quote(totalStart))
+	return strings.ReplaceAll(sql, "{}", text)
 }
+
+func (f *Field) totalLabelSQL() string { return totalLabelSQL(f.SQL, f.Distinct > fewValues) }
 
 // labelling returns the fields in which some text could label a total.
 func (t *Table) labelling(ctx context.Context, fields []*Field) ([]*Field, error) {
 	texts := where(fields, (*Field).isText)
 	labels := map[*Field]bool{}
-	unlisted := where(texts, func(f *Field) bool { return !f.Complete() })
-	err := t.eachStacked(ctx, unlisted, "{}", "SELECT DISTINCT k FROM {rows} WHERE "+totalLabelSQL("v"), func(f *Field, _ row) { labels[f] = true })
+	unlisted := where(texts, func(f *Field) bool { return int64(len(f.Top)) < f.Distinct })
+	err := t.eachStacked(ctx, unlisted, "{}", "SELECT DISTINCT k FROM {rows} WHERE "+totalLabelSQL("v", true), func(f *Field, _ row) { labels[f] = true })
 	return where(texts, func(f *Field) bool {
 		return labels[f] || slices.ContainsFunc(f.Top, func(v catalog.Frequency) bool { return mayLabelTotal(v.Value) })
 	}), err

@@ -2,7 +2,6 @@ package findings
 
 import (
 	"context"
-	"fmt"
 	"math"
 
 	"github.com/candor/candor/catalog"
@@ -10,32 +9,6 @@ import (
 
 // These bound the work on each field: the amounts that are added up, and the labels that are judged.
 const mostAmounts, mostLabels = 20, 1000
-
-// sums are those of each amount over some rows.
-type sums struct {
-	rows int64
-	sum  []float64
-	// values counts what was added.
-	values []int64
-}
-
-// label is a text that could mark totals, and the sums of its rows.
-type label struct {
-	text string
-	sums
-	// total is the verdict, and overlap says that the other rows add up to more.
-	total, overlap bool
-}
-
-// labelled is a field's rows, divided by label.
-type labelled struct {
-	*Field
-	amounts []*Field
-	labels  []*label
-	// rest are the rows whose text could not mark a total.
-	rest sums
-	more bool
-}
 
 // totalRows finds rows that hold the totals of others. kept are the places of those that ingest doubted.
 func (t *Table) totalRows(ctx context.Context, fields []*Field, kept []int64) (found []catalog.Finding, err error) {
@@ -57,10 +30,10 @@ func (t *Table) totalRows(ctx context.Context, fields []*Field, kept []int64) (f
 			return nil, err
 		}
 		l.markEqual()
-		if err := t.markSubtotals(ctx, l); err != nil {
+		if err := t.markLargest(ctx, l); err != nil {
 			return nil, err
 		}
-		if err := t.markLargest(ctx, l); err != nil {
+		if err := t.markSubtotals(ctx, l); err != nil {
 			return nil, err
 		}
 		l.markKept(keptRows)
@@ -86,33 +59,6 @@ func spread(fields []*Field, n int) []*Field {
 		picked[i] = fields[i*len(fields)/n]
 	}
 	return picked
-}
-
-// addend is an amount that can be added up without overflow. It is null if it is no finite number.
-func addend(f *Field) string {
-	if f.Type.Kind == catalog.Float {
-		return f.in("CASE WHEN abs({}) < 1e290 THEN {} END")
-	}
-	return f.in("{}::DOUBLE")
-}
-
-func (t *Table) sumByLabel(ctx context.Context, f *Field, amounts []*Field) (*labelled, error) {
-	l := &labelled{Field: f, amounts: amounts, rest: sums{sum: make([]float64, len(amounts)), values: make([]int64, len(amounts))}}
-	values := joined(amounts, func(a *Field) string { return fmt.Sprintf("sum(%s), count(%[1]s)", addend(a)) })
-	// If there are too many, a grand total is among the largest.
-	sql := fmt.Sprintf("SELECT CASE WHEN %s THEN %s END AS label, count(*), %s FROM {rows} GROUP BY 1 ORDER BY label IS NOT NULL, abs(sum(%s)) DESC, label LIMIT %d",
-		totalLabelSQL(f.SQL), f.SQL, values, addend(amounts[0]), mostLabels+1)
-	return l, t.each(ctx, sql, func(r row) {
-		into := &l.rest
-		if text := r.text(0); mayLabelTotal(text) {
-			l.labels = append(l.labels, &label{text: text, sums: sums{sum: make([]float64, len(amounts)), values: make([]int64, len(amounts))}})
-			into = &l.labels[len(l.labels)-1].sums
-		}
-		into.rows, l.more = into.rows+r.int(1), r.index == mostLabels
-		for i := range amounts {
-			into.sum[i], into.values[i] = into.sum[i]+r.float(2+2*i), into.values[i]+r.int(3+2*i)
-		}
-	})
 }
 
 // sumTolerance allows for parts that were rounded.
@@ -161,14 +107,15 @@ func (t *Table) markLargest(ctx context.Context, l *labelled) error {
 	if len(large) == 0 {
 		return nil
 	}
-	sizes := joined(l.amounts, func(a *Field) string { return "abs(sum(" + addend(a) + "))" })
-	sql := fmt.Sprintf("SELECT count(*), max(COLUMNS(*)) FROM (SELECT %s FROM {rows} WHERE NOT %s AND %s IS NOT NULL GROUP BY %[3]s)", sizes, totalLabelSQL(l.SQL), l.SQL)
-	return t.each(ctx, sql, func(r row) {
-		for _, c := range large {
-			c.total = r.int(0) > 1 && mostly(c, func(i int) bool { return math.Abs(c.sum[i]) > r.float(1+i) })
-			c.overlap = c.total && mostly(c, func(i int) bool { return math.Abs(l.rest.sum[i]) > 1.01*math.Abs(c.sum[i]) })
-		}
-	})
+	texts, largest, err := t.largestOfRest(ctx, l)
+	if err != nil || texts < 2 {
+		return err
+	}
+	for _, c := range large {
+		c.total = mostly(c, func(i int) bool { return math.Abs(c.sum[i]) > largest[i] })
+		c.overlap = c.total && mostly(c, func(i int) bool { return math.Abs(l.rest.sum[i]) > 1.01*math.Abs(c.sum[i]) })
+	}
+	return nil
 }
 
 // finding lists the labels that are marked. It has no rows if none is.

@@ -55,7 +55,7 @@ func (src Source) histograms(ctx context.Context, columns []measured, rows int64
 		}
 		scanned, steps = append(scanned, c), append(steps, fmt.Sprintf("floor((%s - '%v'::DOUBLE) * '%v'::DOUBLE)::TINYINT", at, least, scale))
 	}
-	for batch := range slices.Chunk(steps, BatchSize(rows)) {
+	for batch := range slices.Chunk(steps, batchSize(rows)) {
 		table, err := src.Query(ctx, "SELECT k, v::INTEGER, count(*) FROM "+src.Stacked(batch)+" WHERE v IS NOT NULL GROUP BY k, v")
 		if err != nil {
 			return err

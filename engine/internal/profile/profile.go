@@ -137,8 +137,7 @@ func (src Source) Stacked(values []string) string {
 	return fmt.Sprintf("(SELECT unnest(range(%d)) AS k, unnest([%s]) AS v FROM %s)", len(values), strings.Join(values, ", "), src.From)
 }
 
-// BatchSize is how many columns of so many rows to stack at once.
-func BatchSize(rows int64) int { return int(min(max(1, batchCells/max(rows, 1)), batchColumns)) }
+func batchSize(rows int64) int { return int(max(1, batchCells/max(rows, 1))) }
 
 // frequencies counts distinct values exactly, and keeps the commonest.
 func (src Source) frequencies(ctx context.Context, columns []measured, rows int64) error {
@@ -148,7 +147,7 @@ func (src Source) frequencies(ctx context.Context, columns []measured, rows int6
 		c.Unique = canIdentify(c.Type.Kind) && c.Nulls == rows
 	}
 	for _, alike := range byType {
-		for batch := range slices.Chunk(alike, BatchSize(rows)) {
+		for batch := range slices.Chunk(alike, batchSize(rows)) {
 			if err := src.countValues(ctx, batch); err != nil {
 				return err
 			}
