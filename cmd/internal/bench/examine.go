@@ -15,12 +15,19 @@ import (
 	"github.com/candor/candor/engine/ingest"
 )
 
-// trapped is an order list that has every finding but a dominant value, so that no rule ends early.
+// trapped is an order list that has six findings, whose rules can't end early.
 const trapped = `SELECT n AS order_id, DATE '2020-01-01' + (n % 1000 + n % 1000 // 500 * 30)::INTEGER AS placed,
 	CASE WHEN n % 50 = 0 THEN 'CUSTOMER ' ELSE 'Customer ' END || hash(n) % 20000 AS customer,
 	['North', 'South', 'NA', 'Total'][CASE WHEN n % 1000 = 0 THEN 4 ELSE n % 3 + 1 END] AS region, ['USD', 'EUR'][n % 2 + 1] AS currency,
 	CASE WHEN n % 1000 = 0 THEN 5000000 WHEN n % 97 = 0 THEN -999 ELSE (hash(n, 1) % 10000)::BIGINT END AS amount, md5(n::VARCHAR) AS note
 	FROM (SELECT i % 990000 AS n FROM range(1000000) t(i))`
+
+// names and keyless load fast, and the profile rules out little of them.
+const (
+	names = `SELECT i AS id, 'Customer Name ' || hash(i) % 800000 AS customer, (hash(i, 1) % 10000)::INTEGER AS amount,
+		DATE '2020-01-01' + (i % 900)::INTEGER AS placed FROM range(2000000) t(i)`
+	keyless = "SELECT 'k' || hash(i) % 50 AS a, (hash(i, 1) % 1000)::INTEGER AS b, (hash(i, 2) % 100)::INTEGER AS c FROM range(4000000) t(i)"
+)
 
 // wideTable has 5,000 rows of 1,000 fields: numbers, dates, and texts of few values and of many.
 func wideTable() string {
@@ -38,6 +45,8 @@ func (b *bench) examine() {
 		{"1,000 orders, CSV", "small.csv", "FROM orders LIMIT 1000"},
 		{"1,000 fields, CSV", "wide.csv", wideTable()},
 		{"a million rows full of traps, CSV", "trapped.csv", trapped},
+		{"four narrow fields with 700,000 names, Parquet", "names.parquet", names},
+		{"three narrow fields with no key, Parquet", "keyless.parquet", keyless},
 		{"orders, Parquet", "orders.parquet", ""},
 		{"lineitem, Parquet", "lineitem.parquet", ""},
 	} {

@@ -45,7 +45,7 @@ func (t *Table) repeats(ctx context.Context, fields []*Field) (r repeats, err er
 	sql := fmt.Sprintf(`SELECT sum(n - 1)::BIGINT, max(n), count(*) FILTER (ahead = earliest + %[3]d) FROM (
 		SELECT n, earliest, lead(earliest, %[3]d) OVER (PARTITION BY latest - earliest ORDER BY earliest) AS ahead FROM (
 		SELECT count(*) AS n, min(place) AS earliest, max(place) AS latest FROM (
-		SELECT hash(%[1]s) AS content, %[2]s AS place FROM {rows}) GROUP BY content HAVING n > 1))`, columns(fields), t.place(), shortestRun-1)
+		SELECT %[1]s AS content, %[2]s AS place FROM {rows}) GROUP BY content HAVING n > 1))`, hashOf(fields), t.place(), shortestRun-1)
 	err = t.each(ctx, sql, func(got row) { r = repeats{extra: got.int(0), copies: got.int(1), inOrder: got.int(2) > 0} })
 	return r, err
 }

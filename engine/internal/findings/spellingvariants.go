@@ -3,6 +3,7 @@ package findings
 import (
 	"context"
 	"fmt"
+	"math"
 	"strings"
 	"unicode/utf8"
 
@@ -25,6 +26,10 @@ func (t *Table) spellingVariants(ctx context.Context, fields []*Field) error {
 	doubted := where(fields, func(f *Field) bool {
 		return f.isText() && (f.Distinct <= fewValues || 2*f.Distinct <= t.Rows) && !(f.Complete() && plainlyDistinct(f.Top))
 	})
+	doubted, err := t.oftenVaried(ctx, doubted)
+	if err != nil {
+		return err
+	}
 	// The values that have the most rows in their rarer spellings come first.
 	sql := fmt.Sprintf(`WITH spelled AS MATERIALIZED (
 			SELECT k, v, n, %s AS folded FROM (SELECT k, v, count(*) AS n FROM {rows} WHERE strlen(v) <= %d GROUP BY k, v)),
@@ -37,7 +42,7 @@ func (t *Table) spellingVariants(ctx context.Context, fields []*Field) error {
 		QUALIFY row_number() OVER (PARTITION BY k, place ORDER BY n DESC, v) <= %d ORDER BY k, place, n DESC, v`,
 		folded, longestSpelling, mostSpelled, mostSpellings)
 	found, listed := map[*Field]*catalog.Finding{}, map[*Field]int64{}
-	err := t.eachStacked(ctx, doubted, "{}", sql, func(f *Field, r row) {
+	err = t.eachStacked(ctx, doubted, "{}", sql, func(f *Field, r row) {
 		if found[f] == nil {
 			found[f] = &catalog.Finding{Code: catalog.SpellingVariants, Rows: r.int(4)}
 		}
@@ -55,6 +60,23 @@ func (t *Table) spellingVariants(ctx context.Context, fields []*Field) error {
 		}
 	}
 	return err
+}
+
+// oftenVaried leaves out the fields of very many values in which a sample shows that
+// rarer spellings are well under 1% of rows. It errs less than once in a hundred million.
+func (t *Table) oftenVaried(ctx context.Context, fields []*Field) ([]*Field, error) {
+	// At 1%, a sample of m rows is expected to hold m²/100/rows that differ from another in it.
+	const expected, fewest = 40, 10
+	sampled := int64(math.Sqrt(100 * expected * float64(t.Rows)))
+	rare := map[*Field]bool{}
+	for _, f := range where(fields, func(f *Field) bool { return f.Distinct > max(fewValues, sampled) }) {
+		sql := fmt.Sprintf(`SELECT sum(rarer)::BIGINT FROM (SELECT sum(n) - max(n) AS rarer FROM (
+			SELECT %s AS v, count(*) AS n FROM {rows} WHERE hash(rowid) %% %d = 0 GROUP BY 1) GROUP BY %s)`, f.SQL, t.Rows/sampled, folded)
+		if err := t.each(ctx, sql, func(r row) { rare[f] = r.int(0) < fewest }); err != nil {
+			return nil, err
+		}
+	}
+	return where(fields, func(f *Field) bool { return !rare[f] }), nil
 }
 
 // plainlyDistinct reports whether some values are ASCII, and differ in more than case and spaces.
