@@ -113,7 +113,7 @@ func (g *grid) doubtLastRow() {
 		if c.classes[numbers].count == 0 || c.mostlyText() || s.lastLine != g.lastLine {
 			continue
 		}
-		if s.last == 0 || math.Abs(s.sum-2*s.last) > 1e-11*math.Abs(s.sum) {
+		if isSum := math.Abs(s.sum-2*s.last) <= 1e-11*math.Abs(s.sum) && !math.IsInf(s.sum, 0); s.last == 0 || !isSum { // NaN is no sum
 			return
 		}
 		sums++

@@ -1,7 +1,10 @@
 package traps
 
 import (
+	"fmt"
+
 	"github.com/candor/candor/engine/internal/ir"
+	"github.com/candor/candor/engine/query"
 	"github.com/candor/candor/engine/result"
 	"github.com/candor/candor/internal/message"
 )
@@ -56,6 +59,9 @@ func unlabelledTotal(w wording, n result.Notice) result.Notice {
 	if w.By != "" {
 		n.Parts = message.Fact("The %s takes in row %d of %s, which looks like a total, beside rows that it sums up", w.By, w.Position, w.entity())
 	}
-	n.Parts = n.Parts.Fix("filter it out by a field that is empty there, or take it out of the file")
+	n.Parts = n.Parts.Fix("leave it out of sums, averages and counts")
+	if !w.Entity.Narrowed() && w.Prefix == "" && w.offers(query.Ne) { // else the rows have other numbers
+		n.Fix = &result.Fix{Filter: fmt.Sprintf("rowNumber(by 1) != %d", w.Position)}
+	}
 	return n
 }
