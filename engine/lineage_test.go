@@ -19,6 +19,7 @@ func TestMeaningSurvivesComputation(t *testing.T) {
 		"rates", "rate\n9%\n10%\n60%\n",
 		"words", "word\nΟΔΟΣ\nοδος\nΟΔΟΣΤΡΩΜΑ\nStraße\nSTRASSE\n",
 		"readings", "value\n1\n2\nNaN\nNaN\nNaN\n6\n7\n",
+		"large", "id,n\n1,9223372036854775807\n2,9223372036854775806\n",
 		"prices", "price\n1.00\n1.01\n",
 	).config(`
 entities:

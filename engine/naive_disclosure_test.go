@@ -43,9 +43,12 @@ func (e *expectation) unstated(stated []string) [][]string {
 func (e *expectation) needless(stated []string) []string {
 	return those(stated, func(fact string) bool {
 		code, _, _ := strings.Cut(fact, " ")
-		return !slices.Contains(e.allowed, fact) && !slices.Contains(e.open, catalog.NoticeCode(code))
+		return !slices.Contains(e.allowed, fact) && !slices.Contains(slices.Concat(e.open, ofTheData), catalog.NoticeCode(code))
 	})
 }
+
+// ofTheData are findings that random tables have by chance. [TestATrapThatChangesAnAnswerIsNamed] plants its own.
+var ofTheData = []catalog.NoticeCode{catalog.PlaceholderValues, catalog.SpellingVariants, catalog.DuplicateRows, catalog.DuplicateKey, catalog.DominantValue}
 
 // factOf spells out what a notice carries, without its advice. It starts with the code.
 func factOf(n result.Notice) string {

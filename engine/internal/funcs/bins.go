@@ -26,7 +26,8 @@ func evenBins(c *Call) ir.Expr {
 	value, step := ir.Convert(x, of), ir.Convert(width, of)
 	c.axis = exactBins{width: step, written: width}
 	rest := ir.Apply(ir.Remainder, of, value, step)
-	return ir.Apply(ir.Subtract, of, ir.Apply(ir.Subtract, of, value, rest), ir.Choose(ir.Test(ir.Less, rest, ir.Int(0)), step, ir.Int(0)))
+	edge := ir.Apply(ir.Subtract, of, ir.Apply(ir.Subtract, of, value, rest), ir.Choose(ir.Test(ir.Less, rest, ir.Int(0)), step, ir.Int(0)))
+	return ir.Bounded(edge, MostDigits(c.Args)+1)
 }
 
 // BadBinWidth is the error for a width that makes no bins.

@@ -51,6 +51,9 @@ func (g *generator) expr(expr ir.Expr, need columns) string {
 // aggregated generates an aggregate's call. unordered means that its rows come in no set order.
 func (g *generator) aggregated(r *ir.Reduce, unordered bool, need columns) string {
 	args := g.list(r.Args, need)
+	if g.outerJoin && mayWrap(r) {
+		args[0] = inFull(r.Args[0], args[0])
+	}
 	switch last := len(args) - 1; {
 	case r.InOrder != nil:
 		args[last] += " ORDER BY " + g.order(r.InOrder, need)

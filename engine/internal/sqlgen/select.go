@@ -24,6 +24,7 @@ type Statement struct {
 func Select(s ir.Select) (Statement, error) {
 	g := &generator{numbers: map[*ir.Column]int{}, positions: map[string]int{}, results: map[int]*sharedResult{}, repeatable: s.Repeatable}
 	g.size = size{limited: s.Limited, inlined: map[*ir.Column]int{}}
+	g.outerJoin = hasOuterJoin(s.From)
 	sql := g.statement(s)
 	sql = g.with() + sql
 	if g.exceeded() {
@@ -93,10 +94,10 @@ func rowByRow(expr ir.Expr) bool {
 }
 
 type generator struct {
-	numbers    map[*ir.Column]int
-	params     []string
-	positions  map[string]int
-	repeatable bool
+	numbers               map[*ir.Column]int
+	params                []string
+	positions             map[string]int
+	repeatable, outerJoin bool
 	// results are those that have been read, by their numbers, and shared those of them that are yet to be defined.
 	results map[int]*sharedResult
 	shared  []*ir.Shared
