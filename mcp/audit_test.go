@@ -24,8 +24,9 @@ type cell struct {
 
 const (
 	auditConfig = `
-entities: {orders: {timeField: orderedAt, maxAge: 24h}}
-roles: {auditor: {probe: true, entities: [orders, customers, empty, log, wide], rowFilters: {customers: {field: region, operator: eq, value: EU}}}}
+roles: {auditor: {probe: true, entities: [orders, customers, empty, log, wide, sales], rowFilters: {customers: {field: region, operator: eq, value: EU}}}}
+entities:
+  orders: {timeField: orderedAt, maxAge: 24h}
 `
 	smallBudget = "limits: {maxResponseBytes: 1000}"
 	outOfDate   = `"source":"changed","staleness":"stale"`
@@ -200,6 +201,54 @@ var stagedAudit = map[string]map[string]cell{
 	},
 }
 
+// trapAudit puts each danger in what the data means.
+var trapAudit = map[string]map[string]cell{
+	engine.DescribeTool: {
+		"population":    {danger: "excluded rows seem never to have been there", request: `{"entity":"sales"}`, config: noTotals, says: says(`"rows":15`, excluded)},
+		"time window":   {danger: "monthly readings pass for daily ones with holes", request: `{"entity":"sales","fields":["month"]}`, says: says(`"step":"month"`)},
+		"truncation":    {danger: "the first findings pass for all", request: `{"entity":"sales","fields":["note"]}`, config: "limits: {maxResponseBytes: 2400}", says: says(`"findingsCount":`)},
+		"freshness":     {danger: "a load that broke off passes for today's data", request: `{"entity":"sales"}`, says: says(`"code":"snapshotShrank"`, `"previousRows":40`)},
+		"null and zero": {danger: "a field with no nulls seems complete", request: `{"entity":"sales"}`, says: says(`"code":"placeholderValues"`, `"value":"NA"`)},
+		"neighbouring facts": {
+			danger: "a finding that is expected is never heard of", request: `{"entity":"sales"}`, config: "  sales: {expect: [totalRows]}",
+			says: says(`"expectedFindings":[{"code":"totalRows"`),
+		},
+	},
+	engine.AggregateTool: {
+		"population": {danger: "excluded rows seem never to have been there", request: `{"entity":"sales"}`, config: noTotals, says: says(`"excludedRows":1`, excluded)},
+		"time window": {
+			danger: "a month that is missing reads as one with no sales", request: `{"entity":"sales","filter":"month >= '2023-08' and month <= '2023-09'"}`,
+			says: says(`"resultsFinal":false`, `"code":"gapInData"`, `"from":"2023-08-01"`),
+		},
+		"truncation": {danger: "one spelling passes for the whole value", request: `{"entity":"sales","filter":"region = 'North'"}`, says: says(`"spellings":[{"value":"North","count":14},{"value":"north","count":1}]`)},
+		"freshness":  {danger: "a load that broke off passes for today's data", request: `{"entity":"sales"}`, says: says(`"code":"snapshotShrank"`)},
+		"null and zero": {
+			danger: "a placeholder is counted as a value", request: `{"entity":"sales","measures":["count(note)"]}`,
+			says: says(`"code":"placeholderValues"`, `"fix":{"filter":"note != 'NA'"}`),
+		},
+		"neighbouring facts": {
+			danger: "a total is added to its parts, and thousands are read as ones", request: `{"entity":"sales","measures":["sum(amount)"]}`,
+			config: "  sales: {fields: {amount: {description: In thousands}}}", says: says(`"code":"totalRows"`, `"overlap":false`, `"fieldNotes":{"amount":"In thousands"}`),
+		},
+	},
+}
+
+const (
+	noTotals = `  sales: {exclude: "region = 'Total'"}`
+	excluded = `"definitions":{"sales.exclude":"region = 'Total' (leaves out 1 row)"}`
+)
+
+func (c *client) loadTraps() {
+	rows := "region,month,amount,note\nTotal,,150,NA\nnorth,2024-04-01,10,ok\n"
+	for month := range 15 {
+		if month != 7 {
+			rows += fmt.Sprintf("North,%d-%02d-01,10,ok\n", 2023+month/12, 1+month%12)
+		}
+	}
+	c.load("sales", "region\n"+strings.Repeat("North\n", 40))
+	c.load("sales", rows)
+}
+
 func TestEveryToolMeetsEveryCriterion(t *testing.T) {
 	c := newClient(t, "auditor")
 	const header = "orderId,customerId,status,orderedAt,total,rating,due\n"
@@ -243,6 +292,10 @@ func TestEveryToolMeetsEveryCriterion(t *testing.T) {
 		hold(tool.name, audit[tool.name])
 	}
 	for tool, cells := range stagedAudit {
+		hold(tool, cells)
+	}
+	c.loadTraps()
+	for tool, cells := range trapAudit {
 		hold(tool, cells)
 	}
 }

@@ -35,8 +35,8 @@ func registry() []tool {
 	}, {
 		name: engine.DescribeTool, title: "Describe an entity", safety: readOnly,
 		summary: "What does an entity hold, and what may I ask of it? Call this before you filter, to get names, values and date ranges right.",
-		returns: "`rows`, `key`, `fields` (each with `type`, `nulls`, `min`, `max`, `distinct` and `topValues`), `relationships`, `operators`, `maxPageSize`, `snapshots`, `freshness`, `redactedFields`, the load's `notices`, and the `functions` that formulas can call.",
-		caveats: "`topValues` lists every value only of a field that has at most 20. `distinct` is an estimate unless `distinctExact`. A relationship whose `origin` is inferred is a guess from names and values. " +
+		returns: "`rows`, `key`, `fields` (each with `type`, `nulls`, `min`, `max`, `distinct` and `topValues`), `relationships`, `operators`, `maxPageSize`, `snapshots`, `freshness`, `redactedFields`, the load's `notices`, `findings`, and the `functions` that formulas can call.",
+		caveats: "`findings` are traps in the data, such as total rows, repeats, spellings, placeholders and mixed units: plan your question around them. `topValues` lists every value only of a field that has at most 20. `distinct` is an estimate unless `distinctExact`. A relationship whose `origin` is inferred is a guess from names and values. " +
 			"Fields in `redactedFields` exist but can't be used. If `restricted`, all figures are of the rows that this role may see. " +
 			"`operators` names the comparisons allowed: eq is = in a formula, gt is >, and so on. `functions` is on the first page, if there is room. " + pagingCaveat,
 		example: `{"entity":"orders"}`,

@@ -24,6 +24,9 @@ func emptyEntity(s subject) []step {
 // EmptyEntity is the notice for an entity with no rows in scope.
 func EmptyEntity(e *catalog.Entity) result.Notice {
 	parts := message.Fact("%s has no rows at all in this snapshot", catalog.Quote(e.Name)).Tell("report that there is no data, not that the answer is zero")
+	if e.Exclude != "" {
+		parts = message.Fact("%s has no rows but those that candor.yaml excludes", catalog.Quote(e.Name)).Tell("report that there is no data, not that the answer is zero")
+	}
 	if e.RowFilter != nil {
 		parts = message.Fact("%s has no rows that this role may see", catalog.Quote(e.Name)).Tell("report that none are in scope, not that none exist")
 	}

@@ -54,16 +54,17 @@ func spellingsTested(s subject) []step {
 
 func (s subject) spellingTested(use bind.FilterUse, c *bind.Condition, f ir.Flaw) []step {
 	v := c.Value
+	stored := len(v.Sources) == 1 && v.Sources[0].Fidelity == ir.Identical
 	tell := func(values [][]catalog.Frequency, missed []string) []step {
 		if missed == nil {
 			return nil
 		}
 		return s.swing(use, c, ir.AllOf(f.When, ir.Test(ir.In, v.Expr, &ir.Set{Texts: missed, Of: ir.Text})), func(int64) say {
-			return say(traps.Notice(f.Trap, traps.Bearing{By: traps.Condition, Spellings: values}))
+			return say(traps.Notice(f.Trap, traps.Bearing{By: traps.Condition, Spellings: values, Reshaped: !stored}))
 		})
 	}
 	equals := c.Operator == query.Eq || c.Operator == query.In
-	if equals && !f.More && len(v.Sources) == 1 && v.Sources[0].Fidelity == ir.Identical {
+	if equals && !f.More && stored {
 		return tell(unlisted(f.Spellings, c.Spans))
 	}
 	if use.Rows.Node == nil { // a join's on has no rows of its own

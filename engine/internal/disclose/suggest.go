@@ -62,6 +62,8 @@ func notFound(v *ir.Value, value string, known []string) say {
 	fact := "%s is never %s"
 	if slices.ContainsFunc(v.Sources, func(s ir.Source) bool { return s.Entity.RowFilter != nil }) {
 		fact += " in the rows that this role may see"
+	} else if slices.ContainsFunc(v.Sources, func(s ir.Source) bool { return s.Entity.Exclude != "" }) {
+		fact += " in the rows that candor.yaml does not exclude"
 	}
 	parts := message.Fact(fact, catalog.Quote(v.Label), catalog.Quote(value))
 	switch {

@@ -62,7 +62,7 @@ func repeatsNotice(w wording) result.Notice {
 	repeat := "an earlier row in every field"
 	remedy := "unless they are separate events, keep the first of each"
 	if w.Code == catalog.DuplicateKey {
-		repeat, remedy = "the "+quoted(shared, "and")+" of an earlier row", "look at them, and keep one row for each key"
+		repeat, remedy = "the "+quoted(shared, "and")+" of an earlier row", "keep one row for each key once you have seen how they differ"
 		if len(shared) > 1 {
 			n.Fields = shared
 		}

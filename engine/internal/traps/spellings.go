@@ -51,7 +51,9 @@ func spellingsNotice(w wording) result.Notice {
 	case Condition:
 		n.Parts = message.Fact("One value of %s is spelled %s, and the condition matches only some of these", w.label(), example).
 			Fix("to match them all, list each, or test %s", folded)
-		n.Fix = &result.Fix{Filter: w.test(w.Prefix, all, false)}
+		if !w.Reshaped {
+			n.Fix = &result.Fix{Filter: w.test(w.Prefix, all, false)}
+		}
 	default:
 		n.Parts = message.Fact("The %s keeps apart %s, which are spellings of one value of %s%s", w.By, example, w.label(), others).
 			Fix("to take them as one, use %s", folded)

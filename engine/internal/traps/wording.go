@@ -21,6 +21,8 @@ type Bearing struct {
 	Rows int64
 	// Spellings, if not nil, are those that matter here, by value.
 	Spellings [][]catalog.Frequency
+	// Reshaped means that they are not the field's own, but what a formula made of them.
+	Reshaped bool
 }
 
 // What can be misled, other than a statistic.
@@ -75,7 +77,7 @@ func (w wording) rows() int64 {
 // taken words the rows at fault that the answer takes in.
 func (w wording) taken() string {
 	if w.Bearing.Rows == 0 && w.Finding.Rows > 1 {
-		return "some of the " + rowCount(w.Finding.Rows)
+		return "up to " + rowCount(w.Finding.Rows)
 	}
 	return rowCount(w.rows())
 }
