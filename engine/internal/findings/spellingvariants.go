@@ -24,7 +24,7 @@ const folded = `CASE WHEN regexp_full_match(v, '[!-~]+(?: [!-~]+)*') THEN lower(
 // spellingVariants finds values that are equal but for case, spaces or accents.
 func (t *Table) spellingVariants(ctx context.Context, fields []*Field) error {
 	doubted := where(fields, func(f *Field) bool {
-		return f.isText() && (f.Distinct <= fewValues || 2*f.Distinct <= t.Rows) && !(f.Complete() && plainlyDistinct(f.Top))
+		return f.isText() && (f.Distinct <= fewValues || 2*f.Distinct <= t.Rows) && (!f.Complete() || !plainlyDistinct(f.Top))
 	})
 	doubted, err := t.oftenVaried(ctx, doubted)
 	if err != nil {
