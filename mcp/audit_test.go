@@ -206,7 +206,7 @@ var trapAudit = map[string]map[string]cell{
 	engine.DescribeTool: {
 		"population":    {danger: "excluded rows seem never to have been there", request: `{"entity":"sales"}`, config: noTotals, says: says(`"rows":15`, excluded)},
 		"time window":   {danger: "monthly readings pass for daily ones with holes", request: `{"entity":"sales","fields":["month"]}`, says: says(`"step":"month"`)},
-		"truncation":    {danger: "the first findings pass for all", request: `{"entity":"sales","fields":["note"]}`, config: "limits: {maxResponseBytes: 3400}", says: says(`"findingsCount":`)},
+		"truncation":    {danger: "the first findings pass for all", request: `{"entity":"sales","fields":["note","region"]}`, config: "limits: {maxResponseBytes: 3000}", says: says(`"findingsCount":`)},
 		"freshness":     {danger: "a load that broke off passes for today's data", request: `{"entity":"sales"}`, says: says(`"code":"snapshotShrank"`, `"previousRows":40`)},
 		"null and zero": {danger: "a field with no nulls seems complete", request: `{"entity":"sales"}`, says: says(`"code":"placeholderValues"`, `"value":"NA"`)},
 		"neighbouring facts": {

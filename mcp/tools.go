@@ -9,7 +9,7 @@ const instructions = `Candor answers questions about read-only data snapshots, w
 Before you answer, read what each response says about itself, and pass on whatever bears on the question: the date in freshness.snapshotAt; truncated (the items are only some of total); resultsFinal false (the data is incomplete for this question); notices (one about the data, such as total rows or repeats, has a fix: ask again with it); definitions and fieldNotes (what the figures mean); redactedFields (withheld, not absent); population.restricted (you see only some rows); and _skippedNulls on an item. Null never means zero.`
 
 const (
-	envelopeReturns = "`total` (exact), `truncated`, `tiedWithNext` (the sort ties across the page's end), `resultsFinal`, `population`, `freshness`, `coverage` (each date's range), `redactedFields`, `notices` (some with a `fix`), "
+	envelopeReturns = "`total` (exact), `truncated`, `tiedWithNext` (the sort ties across the page's end), `resultsFinal`, `population`, `freshness`, `coverage` (each date's range), `redactedFields`, `notices`, "
 	pagingCaveat    = "To go on from a `truncated` page, send the same request with pageToken. "
 
 	// These teach the grammar. The functions are left to describe_entity, which lists them from their table.
