@@ -40,7 +40,9 @@ func (t *Table) numberPlaceholders(ctx context.Context, fields []*Field) error {
 		if most := number(*f.Max); most < 0 || most < 1000 && f.says(priceWords) {
 			s.high = nil
 		}
-		if s.low == nil && s.high == nil {
+		// A high end that stands apart by itself leaves the upper half of the range empty.
+		crowded := len(f.Histogram) > 4 && f.Histogram[len(f.Histogram)-2] > 0
+		if s.low == nil && (s.high == nil || crowded) {
 			continue
 		}
 		doubted = append(doubted, s)
