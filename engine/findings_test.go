@@ -61,6 +61,9 @@ func TestEachFixSilencesItsNotice(t *testing.T) {
 		{"payments", "", "count()", "30"},
 		{"tickets", "", "count()", "9"},
 		{"guests", "job = 'actor'", "count()", "8"},
+		{"guests", "job != 'actor'", "count()", "6"},
+		{"guests", "not (job = 'actor')", "count()", "6"},
+		{"guests", "job in ('actor', 'writer')", "count()", "12"},
 		{"readings", "", "min(heat)", "3"},
 		{"salaries", "", "max(salary)", "110"},
 		{"gifts", "", "sum(amount)", "1166"},
@@ -89,6 +92,26 @@ func TestEachFixSilencesItsNotice(t *testing.T) {
 			t.Errorf("%s is expected, but got %s", c.entity, r.text)
 		}
 		f.config(trappedConfig)
+	}
+}
+
+func TestAnUnpivotOfManyFieldsHasOneNoticeWhoseFixWorks(t *testing.T) {
+	t.Parallel()
+	fields := make([]string, 210)
+	for i := range fields {
+		fields[i] = fmt.Sprintf("CASE WHEN i < 2 THEN -999 ELSE i END AS f%d", i)
+	}
+	f := newFixture(t).parquet("t", "SELECT i AS id, "+strings.Join(fields, ", ")+" FROM range(22) t(i)")
+	ask := func(filter string) reply {
+		return f.ask("aggregate", with(`{"entity":"t","unpivot":{"except":["id"]},"measures":["avg(value)"]}`, "filter", query.Filter{Formula: filter}))
+	}
+	for filter, rows := range map[string]int64{"": 420, "name = 'f209'": 2} {
+		if r := ask(filter); len(r.Notices) != 1 || r.Notices[0].Rows != rows || r.Notices[0].Fix.Filter != "value != -999" {
+			t.Errorf("%q: got %s", filter, r.text)
+		}
+	}
+	if r := ask("value != -999"); len(r.Notices) > 0 || !strings.HasPrefix(r.items(), `{"avg(value)":11.5,`) {
+		t.Errorf("with the fix: %s", r.text)
 	}
 }
 

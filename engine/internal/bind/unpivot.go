@@ -9,6 +9,7 @@ import (
 	"github.com/candor/candor/engine/internal/funcs"
 	"github.com/candor/candor/engine/internal/ir"
 	"github.com/candor/candor/engine/internal/literal"
+	"github.com/candor/candor/engine/internal/traps"
 	"github.com/candor/candor/engine/query"
 )
 
@@ -59,9 +60,7 @@ func (s *selection) unpivot(req query.Unpivot) error {
 	if hasReasons {
 		value.Why = columns[3]
 	}
-	for i, field := range fields {
-		value.Flaws = value.Flaws.With(field.Flaws.Only(ir.Test(ir.Equal, columns[0], ir.Int(i+1)))...)
-	}
+	value.Flaws = traps.Unpivoted(fields, columns[0], columns[2], req.Value)
 	s.define(name, req.Name)
 	s.define(value, req.Value)
 	return nil

@@ -5,7 +5,6 @@ import (
 	"github.com/candor/candor/engine/internal/bind"
 	"github.com/candor/candor/engine/internal/funcs"
 	"github.com/candor/candor/engine/internal/ir"
-	"github.com/candor/candor/engine/internal/literal"
 	"github.com/candor/candor/engine/internal/traps"
 	"github.com/candor/candor/engine/query"
 )
@@ -55,17 +54,23 @@ func spellingsTested(s subject) []step {
 func (s subject) spellingTested(use bind.FilterUse, c *bind.Condition, f ir.Flaw) []step {
 	v := c.Value
 	stored := len(v.Sources) == 1 && v.Sources[0].Fidelity == ir.Identical
+	equals := c.Operator == query.Eq || c.Operator == query.In
+	var listed []string // no list can stand in for a pattern, or for a test of what a formula made
+	if equals && stored {
+		for _, span := range c.Spans {
+			listed = append(listed, span.First.Value.Text)
+		}
+	}
 	tell := func(values [][]catalog.Frequency, missed []string) []step {
 		if missed == nil {
 			return nil
 		}
 		return s.swing(use, c, ir.AllOf(f.When, ir.Test(ir.In, v.Expr, &ir.Set{Texts: missed, Of: ir.Text})), func(int64) say {
-			return say(traps.Notice(f.Trap, traps.Bearing{By: traps.Condition, Spellings: values, Reshaped: !stored}))
+			return say(traps.Notice(f.Trap, traps.Bearing{By: traps.Condition, Spellings: values, Listed: listed, Negated: c.Negated}))
 		})
 	}
-	equals := c.Operator == query.Eq || c.Operator == query.In
-	if equals && !f.More && stored {
-		return tell(unlisted(f.Spellings, c.Spans))
+	if listed != nil && !f.More {
+		return tell(unlisted(f.Spellings, listed))
 	}
 	if use.Rows.Node == nil { // a join's on has no rows of its own
 		return nil
@@ -79,10 +84,10 @@ func (s subject) spellingTested(use bind.FilterUse, c *bind.Condition, f ir.Flaw
 }
 
 // unlisted returns the values of which a list has some spellings but not all, and the spellings that it lacks.
-func unlisted(known [][]catalog.Frequency, list []literal.Span) (values [][]catalog.Frequency, missed []string) {
+func unlisted(known [][]catalog.Frequency, list []string) (values [][]catalog.Frequency, missed []string) {
 	listed := map[string]bool{}
-	for _, span := range list {
-		listed[span.First.Value.Text] = true
+	for _, text := range list {
+		listed[text] = true
 	}
 	for _, spellings := range known {
 		var lacks []string

@@ -1,6 +1,7 @@
 package ir
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/candor/candor/catalog"
@@ -12,12 +13,17 @@ type Trap struct {
 	Entity *catalog.Entity
 	// Prefix is the path from the requested entity, and ends in a dot.
 	Prefix string
+	// As, if set, names the value that an unpivot has made of the field.
+	As string
 }
+
+// Name is how the request can read the trap's field.
+func (t *Trap) Name() string { return cmp.Or(t.As, t.Prefix+t.Field) }
 
 // Is reports whether two traps are one finding of one snapshot.
 func (t *Trap) Is(other *Trap) bool {
 	return t == other || t.Entity.Stamp.ID == other.Entity.Stamp.ID && t.Code == other.Code && t.Field == other.Field &&
-		t.Position == other.Position && slices.Equal(t.Values, other.Values)
+		t.As == other.As && t.Position == other.Position && slices.Equal(t.Values, other.Values)
 }
 
 // Flaw says which of some rows, or of a value's rows, a trap has put at fault.

@@ -29,6 +29,6 @@ func placeholderNotice(w wording) result.Notice {
 	default:
 		n.Parts = message.Fact("The %s takes %s as a value of %s in %s, though it probably means that there is none", w.By, value, w.label(), w.taken())
 	}
-	n.Parts = n.Parts.Fix("to treat it as missing, use nullIf(%s, %s)", name(w.Prefix+w.Field), w.constant(*n.Value))
+	n.Parts = n.Parts.Fix("to treat it as missing, use nullIf(%s, %s)", name(w.Name()), w.constant(*n.Value))
 	return n
 }

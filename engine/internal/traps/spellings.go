@@ -1,6 +1,8 @@
 package traps
 
 import (
+	"slices"
+
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/engine/internal/ir"
 	"github.com/candor/candor/engine/result"
@@ -44,15 +46,16 @@ func spellingsNotice(w wording) result.Notice {
 	if len(values) > 1 {
 		others = ", as are other values"
 	}
-	folded := "fold(" + name(w.Prefix+w.Field) + ")"
+	folded := "fold(" + name(w.Name()) + ")"
 	switch w.By {
 	case "":
 		n.Parts = message.Fact("One value of %s is spelled %s%s", w.label(), example, others).Fix("to take them as one, use %s", folded)
 	case Condition:
 		n.Parts = message.Fact("One value of %s is spelled %s, and the condition matches only some of these", w.label(), example).
 			Fix("to match them all, list each, or test %s", folded)
-		if !w.Reshaped {
-			n.Fix = &result.Fix{Filter: w.test(w.Prefix, all, false)}
+		if w.Listed != nil {
+			rest := slices.DeleteFunc(slices.Clone(w.Listed), func(v string) bool { return slices.Contains(all, v) })
+			n.Fix = &result.Fix{Filter: w.test(w.Name(), slices.Concat(all, rest), w.Negated)}
 		}
 	default:
 		n.Parts = message.Fact("The %s keeps apart %s, which are spellings of one value of %s%s", w.By, example, w.label(), others).

@@ -45,12 +45,12 @@ func totalsNotice(w wording) result.Notice {
 	if w.Overlap {
 		n.Parts = message.Fact("%s, and the others overlap too, as they add up to more than it", fact).
 			Fix("leaving it out is not enough, so read the total by itself, or pick rows that don't overlap")
-		n.Fix = &result.Fix{Filter: w.test(w.Prefix, labels[:1], false)}
+		n.Fix = &result.Fix{Filter: w.test(w.Name(), labels[:1], false)}
 		return n
 	}
 	n.Parts = message.Fact("%s", fact).Fix("leave it out of sums, averages and counts")
 	n.Fix = w.leavingOut()
-	n.Fix.Config = w.exclusion(w.test("", labels, false))
+	n.Fix.Config = w.exclusion(w.test(w.Field, labels, false))
 	return n
 }
 

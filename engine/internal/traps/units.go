@@ -45,7 +45,7 @@ func keptUnits(t Taking, column func(label string, e ir.Expr) ir.Expr) ir.Flaws 
 }
 
 func unitsNotice(w wording) result.Notice {
-	n := result.Notice{Values: shortened(w.Values), Fix: &result.Fix{Filter: w.test(w.Prefix, texts(w.Values[:1]), false)}}
+	n := result.Notice{Values: shortened(w.Values), Fix: &result.Fix{Filter: w.test(w.Name(), texts(w.Values[:1]), false)}}
 	n.Fields, n.FieldsCount = result.Bounded(w.Fields)
 	units := quoted(texts(w.Values), "and")
 	n.Parts = message.Fact("The amounts in %s have different units, as %s holds %s", quoted(w.Fields, "and"), w.label(), units)

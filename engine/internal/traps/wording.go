@@ -21,8 +21,9 @@ type Bearing struct {
 	Rows int64
 	// Spellings, if not nil, are those that matter here, by value.
 	Spellings [][]catalog.Frequency
-	// Reshaped means that they are not the field's own, but what a formula made of them.
-	Reshaped bool
+	// Listed, if not nil, are the values of the field that a condition names, and Negated means that it leaves them out.
+	Listed  []string
+	Negated bool
 }
 
 // What can be misled, other than a statistic.
@@ -39,7 +40,7 @@ func Notice(t *ir.Trap, b Bearing) result.Notice {
 	n := kindOf(t.Code).notice(w)
 	n.Code, n.Entity, n.Message = t.Code, t.Entity.Name, n.Parts.String()
 	if t.Field != "" {
-		n.Field = t.Prefix + t.Field
+		n.Field = t.Name()
 	}
 	if n.Fix != nil && *n.Fix == (result.Fix{}) {
 		n.Fix = nil
@@ -61,7 +62,7 @@ type wording struct {
 	Bearing
 }
 
-func (w wording) label() string  { return catalog.Quote(w.Prefix + w.Field) }
+func (w wording) label() string  { return catalog.Quote(w.Name()) }
 func (w wording) entity() string { return catalog.Quote(w.Entity.Name) }
 
 func (w wording) value() *string { return new(catalog.Shorten(w.Values[0].Value, longValue)) }
@@ -124,9 +125,9 @@ func (w wording) constant(value string) string {
 	return formula.Print(&formula.Constant{Form: form, Text: value})
 }
 
-// test returns a formula that is true where the field holds one of some values, or none of them if negated.
+// test returns a formula that is true where the trap's field, by some name, holds one of some values, or none of them if negated.
 // It is "" if the entity does not offer the operator, or if it would be too long to show.
-func (w wording) test(prefix string, values []string, negated bool) string {
+func (w wording) test(field string, values []string, negated bool) string {
 	op, symbol := query.In, "in"
 	switch {
 	case len(values) == 1 && negated:
@@ -148,7 +149,7 @@ func (w wording) test(prefix string, values []string, negated bool) string {
 	if len(values) > 1 {
 		list = "(" + list + ")"
 	}
-	return name(prefix+w.Field) + " " + symbol + " " + list
+	return name(field) + " " + symbol + " " + list
 }
 
 func (w wording) offers(op query.Operator) bool {
@@ -170,5 +171,5 @@ func yamlText(text string) json.RawMessage {
 
 // leavingOut is the fix that drops the rows which hold the trap's values.
 func (w wording) leavingOut() *result.Fix {
-	return &result.Fix{Filter: w.test(w.Prefix, texts(w.Values), true)}
+	return &result.Fix{Filter: w.test(w.Name(), texts(w.Values), true)}
 }
