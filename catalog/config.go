@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"maps"
@@ -17,10 +18,14 @@ import (
 
 // Config is candor.yaml.
 type Config struct {
-	Entities  map[string]EntityConfig `yaml:"entities"`
-	Roles     map[string]Role         `yaml:"roles"`
-	Limits    Limits                  `yaml:"limits"`
-	Retention Retention               `yaml:"retention"`
+	Entities map[string]EntityConfig `yaml:"entities"`
+	Roles    map[string]Role         `yaml:"roles"`
+	// Views are named results that last.
+	Views     map[string]Request `yaml:"views"`
+	Questions []Question         `yaml:"questions"`
+	Calendar  Calendar           `yaml:"calendar"`
+	Limits    Limits             `yaml:"limits"`
+	Retention Retention          `yaml:"retention"`
 }
 
 // EntityConfig is what the user says about one entity.
@@ -38,7 +43,10 @@ type EntityConfig struct {
 	// Expect lists the findings that are as they should be.
 	Expect []NoticeCode `yaml:"expect"`
 	// Exclude is a formula that is true of the rows to leave out of every answer.
-	Exclude string `yaml:"exclude"`
+	Exclude  Formula                     `yaml:"exclude"`
+	Filters  map[string]DefinitionConfig `yaml:"filters"`
+	Measures map[string]DefinitionConfig `yaml:"measures"`
+	Caveats  []Caveat                    `yaml:"caveats"`
 }
 
 // FieldConfig is what the user says about one field.
@@ -46,8 +54,21 @@ type FieldConfig struct {
 	Description string `yaml:"description"`
 	// Sensitivity overrides what ingest found.
 	Sensitivity Sensitivity `yaml:"sensitivity"`
-	// Expect lists the findings that are as they should be. It is a pointer so that a FieldConfig can be compared.
-	Expect *[]NoticeCode `yaml:"expect"`
+	// Name is what the field is called. Its stored name keeps working.
+	Name string `yaml:"name"`
+	// Formula defines a field that is not stored.
+	Formula   Formula `yaml:"formula"`
+	Unit      string  `yaml:"unit"`
+	UnitField string  `yaml:"unitField"`
+
+	// The rest are pointers so that a FieldConfig can be compared.
+
+	// Expect lists the findings that are as they should be.
+	Expect   *[]NoticeCode `yaml:"expect"`
+	Additive *Additive     `yaml:"additive"`
+	// Nulls lists the values that stand for none.
+	Nulls  *Texts    `yaml:"nulls"`
+	Recode *Recoding `yaml:"recode"`
 }
 
 // RelationshipConfig declares that each row has at most one partner in another entity.
@@ -100,7 +121,11 @@ func ParseConfig(text []byte) (*Config, error) {
 	if !errors.Is(dec.Decode(new(yaml.Node)), io.EOF) {
 		return nil, badConfig("it holds more than one document").Fix("remove the --- between them")
 	}
-	return c, c.check()
+	if err := c.check(); err != nil {
+		return c, err
+	}
+	c.useStoredNames()
+	return c, nil
 }
 
 func (c *Config) check() error {
@@ -121,7 +146,7 @@ func (c *Config) check() error {
 			return err
 		}
 	}
-	return nil
+	return c.checkRequests()
 }
 
 func (e EntityConfig) check(at string) error {
@@ -143,7 +168,7 @@ func (e EntityConfig) check(at string) error {
 			return badConfig("%s.relationships.%s needs to and keys, as in {to: customers, keys: {customerId: id}}", at, name)
 		}
 	}
-	return checkExpected(at, e.Expect)
+	return cmp.Or(checkExpected(at, e.Expect), e.checkMeaning(at))
 }
 
 // Entity returns what is configured for an entity.

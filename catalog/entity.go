@@ -27,7 +27,12 @@ type Entity struct {
 	RowFilter []byte
 	// Exclude, if not "", is a formula that is true of the rows to leave out, with the same effect on profiles.
 	Exclude string
-	Notices []Notice
+	// ExcludeLine is its line in candor.yaml.
+	ExcludeLine int
+	// Definitions and Caveats are all that the configuration has, whether or not the role may see them.
+	Definitions []Definition
+	Caveats     []Caveat
+	Notices     []Notice
 	// Findings is nil if the snapshot holds none for just these rows and fields.
 	Findings *RowFindings
 	// DeclaredKey is the key that the configuration names now.
@@ -44,6 +49,9 @@ type Entity struct {
 	entry    Entry
 	links    []Link
 	expected []NoticeCode
+	// renames holds the name that each renamed field goes by, and withheld the stored names of Redacted.
+	renames  map[string]string
+	withheld []string
 	// loaded and replaced count all the rows of the snapshot and of the one before it. Both are 0 under a row filter.
 	loaded, replaced int64
 }
@@ -59,7 +67,13 @@ type Field struct {
 	// Findings is nil if the snapshot holds none for just these rows.
 	Findings *FieldFindings
 
+	// Cleaning, if not nil, changes the stored values. The field then has no profile.
+	Cleaning *Cleaning
+	Amount
+
 	expected *[]NoticeCode
+	// renamed is its stored name, if it goes by another.
+	renamed string
 }
 
 // newEntity applies the view's policy to a snapshot. latest is the entity's last.
@@ -70,7 +84,8 @@ func (v *View) newEntity(entry Entry, snap, latest *Snapshot) *Entity {
 		Name: snap.Entity, Description: cmp.Or(conf.Description, snap.Description), Stamp: &stamp,
 		RowFilter: v.role.rowFilter(snap.Entity), DeclaredKey: conf.Key, MaxAge: time.Duration(conf.MaxAge),
 		Operators: conf.Operators, MaxPageSize: cmp.Or(conf.MaxPageSize, v.config.Limits.MaxPageSize),
-		Exclude: conf.Exclude, entry: entry, links: snap.Links, expected: conf.Expect,
+		Exclude: conf.Exclude.Text, ExcludeLine: conf.Exclude.Line, Definitions: v.definitions(snap.Entity, conf), Caveats: conf.Caveats,
+		entry: entry, links: snap.Links, expected: conf.Expect,
 	}
 	e.DefaultPageSize = min(v.config.Limits.DefaultPageSize, e.MaxPageSize)
 	if latest.ID != snap.ID {
@@ -89,18 +104,10 @@ func (v *View) newEntity(entry Entry, snap, latest *Snapshot) *Entity {
 		stamp.Rows, stamp.PreviousRows, stamp.DeclaredKey = -1, nil, nil
 	}
 	for i, stored := range snap.Fields {
-		if !v.sees(latest, conf, stored.Name) {
-			e.Redacted = append(e.Redacted, stored.Name)
-			continue
-		}
 		fieldConf, _ := setting(conf.Fields, stored.Name)
-		f := &Field{Name: stored.Name, Description: fieldConf.Description, Type: stored.Type, Index: i, expected: fieldConf.Expect}
-		if !e.Narrowed() {
-			f.Profile, f.Findings = stored.Profile, stored.Findings
-		}
-		e.Fields = append(e.Fields, f)
+		e.addField(stored, i, nameIn(snap, fieldConf, stored.Name), fieldConf, v.sees(latest, conf, stored.Name))
 	}
-	if !e.Narrowed() {
+	if !e.Altered() {
 		e.Findings = e.rowFindings(snap.Findings)
 	}
 	if f, err := e.Field(conf.TimeField); err == nil && f.Type.Kind.Dated() {
@@ -114,11 +121,30 @@ func (v *View) newEntity(entry Entry, snap, latest *Snapshot) *Entity {
 	return e
 }
 
+func (e *Entity) addField(stored StoredField, index int, name string, conf FieldConfig, seen bool) {
+	f := &Field{Name: name, Description: conf.Description, Type: stored.Type, Index: index, Amount: conf.amount(), expected: conf.Expect}
+	if name != stored.Name {
+		if e.renames == nil {
+			e.renames = map[string]string{}
+		}
+		f.renamed, e.renames[stored.Name] = stored.Name, name
+	}
+	if !seen {
+		e.Redacted, e.withheld = append(e.Redacted, name), append(e.withheld, stored.Name)
+		return
+	}
+	if f.clean(conf); f.Cleaning == nil && !e.Narrowed() {
+		f.Profile, f.Findings = stored.Profile, stored.Findings
+	}
+	e.Fields = append(e.Fields, f)
+}
+
 // Narrowed reports whether the rows in scope may be fewer than the snapshot's, by a row filter or by exclude.
 func (e *Entity) Narrowed() bool { return e.RowFilter != nil || e.Exclude != "" }
 
 // addNotice leaves out counts and lines that may be those of rows out of scope.
 func (e *Entity) addNotice(n Notice) {
+	n.Field = cmp.Or(e.renames[n.Field], n.Field)
 	if e.RowFilter != nil {
 		n.Rows = 0
 		switch n.Code {
@@ -142,6 +168,7 @@ func (e *Entity) Field(name string) (*Field, *Error) {
 	if i := slices.IndexFunc(e.Fields, func(f *Field) bool { return f.Name == name }); i >= 0 {
 		return e.Fields[i], nil
 	}
+	name = e.NewName(name)
 	all := append(e.FieldNames(), e.Redacted...)
 	switch i := Match(all, func(n string) string { return n }, name); {
 	case i < 0:
@@ -216,7 +243,7 @@ func (e *Entity) declaredKey() (key []*Field, checked bool) {
 	switch {
 	case slices.ContainsFunc(key, func(f *Field) bool { return f.Profile.Identifies() }):
 		return key, true
-	case check != nil && slices.EqualFunc(check.Fields, e.DeclaredKey, strings.EqualFold):
+	case check != nil && !e.Altered() && slices.EqualFunc(check.Fields, e.DeclaredKey, strings.EqualFold):
 		if check.Unique {
 			return key, true
 		}

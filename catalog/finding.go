@@ -152,7 +152,7 @@ func (c *Config) Withheld(role Role, snap *Snapshot) []string {
 // rowFindings returns the stored findings that fit what is seen of an entity, or nil.
 func (e *Entity) rowFindings(stored []RowFindings) *RowFindings {
 	for i, found := range stored {
-		if slices.Equal(found.Without, e.Redacted) && slices.Equal(found.Key, e.DeclaredKey) {
+		if slices.Equal(found.Without, e.withheld) && slices.Equal(found.Key, e.DeclaredKey) {
 			return &stored[i]
 		}
 	}

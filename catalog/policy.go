@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -162,16 +163,31 @@ func (s *Snapshot) Class(conf EntityConfig, field string) Sensitivity {
 
 // sees is the one decision on whether the role sees a field.
 func (v *View) sees(latest *Snapshot, conf EntityConfig, field string) bool {
-	switch class := latest.Class(conf, field); {
+	return v.allows(latest.Class(conf, field), latest.Entity, func(key string) bool { return latest.meansField(key, field) })
+}
+
+// allows reports whether the role sees something of a class. means tells whether a name in reveal is its own.
+func (v *View) allows(class Sensitivity, entity string, means func(key string) bool) bool {
+	switch {
 	case class == Public || v.role.unbound:
 		return true
 	case class == Secret:
 		return false
 	}
 	return v.role.name == OwnerRole || slices.ContainsFunc(v.role.Reveal, func(key string) bool {
-		n := len(latest.Entity)
-		return len(key) > n && key[n] == '.' && v.means(key[:n], latest.Entity) && latest.meansField(key[n+1:], field)
+		n := len(entity)
+		return len(key) > n && key[n] == '.' && v.means(key[:n], entity) && means(key[n+1:])
 	})
+}
+
+// definitions lists an entity's, and marks the named fields whose own class withholds them.
+func (v *View) definitions(entity string, conf EntityConfig) []Definition {
+	all := conf.definitions()
+	for i, d := range all {
+		class := cmp.Or(conf.Fields[d.Name].Sensitivity, Public)
+		all[i].Withheld = !v.allows(class, entity, func(key string) bool { return strings.EqualFold(key, d.Name) })
+	}
+	return all
 }
 
 // checkSensitivities refuses a class for a field that never was: a misspelt name
@@ -180,7 +196,7 @@ func (c *Config) checkSensitivities(h *History) error {
 	for _, entry := range h.Entries {
 		conf := c.Entity(entry.Entity)
 		for _, key := range slices.Sorted(maps.Keys(conf.Fields)) {
-			if !entry.Current() || conf.Fields[key].Sensitivity == "" {
+			if !entry.Current() || conf.Fields[key].Sensitivity == "" || conf.Fields[key].Formula.Text != "" || conf.storedName(key) != key {
 				continue
 			}
 			latest, err := h.Manifest(entry)

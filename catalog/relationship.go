@@ -150,6 +150,7 @@ func (c RelationshipConfig) Fields() (own, theirs []string) {
 func pairUp(from, to *Entity, own, theirs []string) *Relationship {
 	r := &Relationship{From: from, To: to}
 	var fromNames, toNames []string
+	cleaned := false
 	for i := range own {
 		a, aErr := from.Field(own[i])
 		b, bErr := to.Field(theirs[i])
@@ -163,13 +164,14 @@ func pairUp(from, to *Entity, own, theirs []string) *Relationship {
 			return r
 		}
 		r.Keys = append(r.Keys, [2]*Field{a, b})
-		fromNames, toNames = append(fromNames, a.Name), append(toNames, b.Name)
+		fromNames, toNames = append(fromNames, a.StoredName()), append(toNames, b.StoredName())
+		cleaned = cleaned || a.Cleaning != nil || b.Cleaning != nil
 	}
 	r.ends = strings.Join(slices.Concat([]string{from.Name, to.Name}, fromNames, toNames), "\x00")
 	for _, link := range linksBetween(from, to) {
 		same := link.From.SnapshotID == from.Stamp.ID && link.To.SnapshotID == to.Stamp.ID &&
 			slices.Equal(link.From.Fields, fromNames) && slices.Equal(link.To.Fields, toNames)
-		if same && !from.Narrowed() && !to.Narrowed() {
+		if same && !cleaned && !from.Narrowed() && !to.Narrowed() {
 			r.Facts = &link.LinkFacts
 		}
 	}

@@ -92,7 +92,7 @@ func (v *View) Policy() [sha256.Size]byte {
 	}
 	rules := map[string]rule{}
 	for name, e := range v.config.Entities {
-		r := rule{e.Operators, map[string]Sensitivity{}, e.Relationships, e.Exclude}
+		r := rule{e.Operators, map[string]Sensitivity{}, e.Relationships, e.Exclude.Text}
 		for field, f := range e.Fields {
 			if f.Sensitivity != "" {
 				r.Classes[field] = f.Sensitivity

@@ -52,9 +52,9 @@ func wellFormed(f query.Filter) bool {
 // checkExcludes refuses an exclude that does not parse. The cause is left out, as it could quote what a role may not see.
 func checkExcludes(config *catalog.Config) error {
 	for _, entity := range slices.Sorted(maps.Keys(config.Entities)) {
-		text := config.Entities[entity].Exclude
+		text := config.Entities[entity].Exclude.Text
 		if _, err := formula.Parse(text, ""); text != "" && err != nil {
-			return catalog.Errorf(catalog.BadConfig, "In candor.yaml, an entity's exclude does not parse at position %d", catalog.AsError(err).Position).
+			return catalog.Errorf(catalog.BadConfig, "In candor.yaml, the exclude on line %d does not parse at position %d", config.Entities[entity].Exclude.Line, catalog.AsError(err).Position).
 				Fix("write it as a formula, such as country = 'World'. Nothing is served until it is mended")
 		}
 	}
