@@ -115,6 +115,16 @@ func TestAnUnpivotOfManyFieldsHasOneNoticeWhoseFixWorks(t *testing.T) {
 	}
 }
 
+func TestNoticesThatDoNotFitAreNamedAsTheCause(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t).config("limits: {maxResponseBytes: 1024}").
+		parquet("t", "SELECT i AS id, x AS a, x AS b, x AS c FROM (SELECT i, CASE WHEN i < 2 THEN -999 ELSE i END AS x FROM range(22) t(i))")
+	_, err := f.Ask(t.Context(), "aggregate_entity", []byte(`{"entity":"t","measures":["sum(a)","sum(b)","sum(c)"]}`))
+	if err == nil || catalog.AsError(err).Code != catalog.LimitExceeded || !strings.Contains(err.Error(), "its notices") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestTheSizeOfASnapshotIsInEveryAnswer(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t)

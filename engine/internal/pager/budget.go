@@ -64,6 +64,10 @@ func Fill(page *result.Page, budget, n int, rowAt func(i int) result.Row) error 
 			return nil
 		}
 	}
+	if Size(page.Notices) > budget/2 {
+		return catalog.Errorf(catalog.LimitExceeded, "This answer and its notices are more than the %d bytes that a response may have", budget).
+			Fix("ask about fewer fields at once, or raise limits.maxResponseBytes in candor.yaml")
+	}
 	return catalog.Errorf(catalog.LimitExceeded, "Even one row is more than the %d bytes that a response may have", budget).
 		Fix("name fewer fields").At("fields")
 }
