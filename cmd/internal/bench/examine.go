@@ -16,11 +16,13 @@ import (
 )
 
 // trapped is an order list that has six findings, whose rules can't end early.
-const trapped = `SELECT n AS order_id, DATE '2020-01-01' + (n % 1000 + n % 1000 // 500 * 30)::INTEGER AS placed,
+func trapped(rows int) string {
+	return `SELECT n AS order_id, DATE '2020-01-01' + (n % 1000 + n % 1000 // 500 * 30)::INTEGER AS placed,
 	CASE WHEN n % 50 = 0 THEN 'CUSTOMER ' ELSE 'Customer ' END || hash(n) % 20000 AS customer,
 	['North', 'South', 'NA', 'Total'][CASE WHEN n % 1000 = 0 THEN 4 ELSE n % 3 + 1 END] AS region, ['USD', 'EUR'][n % 2 + 1] AS currency,
 	CASE WHEN n % 1000 = 0 THEN 5000000 WHEN n % 97 = 0 THEN -999 ELSE (hash(n, 1) % 10000)::BIGINT END AS amount, md5(n::VARCHAR) AS note
-	FROM (SELECT i % 990000 AS n FROM range(1000000) t(i))`
+	FROM ` + fmt.Sprintf("(SELECT i %% %d AS n FROM range(%d) t(i))", rows-rows/100, rows)
+}
 
 // names and keyless load fast, and the profile rules out little of them.
 const (
@@ -44,7 +46,8 @@ func (b *bench) examine() {
 	for _, source := range []struct{ work, file, sql string }{
 		{"1,000 orders, CSV", "small.csv", "FROM orders LIMIT 1000"},
 		{"1,000 fields, CSV", "wide.csv", wideTable()},
-		{"a million rows full of traps, CSV", "trapped.csv", trapped},
+		{"a million rows full of traps, CSV", "trapped.csv", trapped(1_000_000)},
+		{"two million such rows, Parquet", "trapped.parquet", trapped(2_000_000)},
 		{"four narrow fields with 700,000 names, Parquet", "names.parquet", names},
 		{"three narrow fields with no key, Parquet", "keyless.parquet", keyless},
 		{"orders, Parquet", "orders.parquet", ""},

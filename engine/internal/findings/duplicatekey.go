@@ -93,8 +93,14 @@ func (t *Table) extraValues(ctx context.Context, fields ...*Field) (int64, error
 }
 
 // extraRows counts, of the rows that meet a condition, those that have an earlier one's values.
-func (t *Table) extraRows(ctx context.Context, values, condition string) (extra int64, err error) {
+func (t *Table) extraRows(ctx context.Context, values, condition string) (int64, error) {
 	sql := fmt.Sprintf("SELECT sum(n - 1)::BIGINT FROM (SELECT count(*) AS n FROM {rows} WHERE %s GROUP BY %s)", condition, values)
-	err = t.each(ctx, sql, func(r row) { extra = r.int(0) })
-	return extra, err
+	if extra, known := t.extras[sql]; known {
+		return extra, nil
+	}
+	if t.extras == nil {
+		t.extras = map[string]int64{}
+	}
+	err := t.each(ctx, sql, func(r row) { t.extras[sql] = r.int(0) })
+	return t.extras[sql], err
 }

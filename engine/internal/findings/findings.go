@@ -21,6 +21,9 @@ type Table struct {
 	Rows   int64
 	// Narrowed means that some of the snapshot's rows are left out.
 	Narrowed bool
+
+	// extras holds what extraRows has counted, by statement: two rules and two roles ask alike.
+	extras map[string]int64
 }
 
 // Field is a column of a table, with the profile of the table's rows.
