@@ -1,0 +1,27 @@
+//go:build !windows
+
+package rewrite
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"syscall"
+)
+
+// ownLike gives a file another's owner and group. Only root can give a file away, so for others the group is enough.
+func ownLike(f *os.File, model fs.FileInfo) error {
+	stat, known := model.Sys().(*syscall.Stat_t)
+	if !known || f.Chown(int(stat.Uid), int(stat.Gid)) == nil {
+		return nil
+	}
+	return f.Chown(-1, int(stat.Gid))
+}
+
+func syncDir(path string) error {
+	dir, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	return errors.Join(dir.Sync(), dir.Close())
+}
