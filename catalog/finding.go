@@ -24,6 +24,9 @@ var findingCodes = []NoticeCode{
 	TotalRows, DuplicateRows, DuplicateKey, SpellingVariants, PlaceholderValues, MixedUnits, GapInData, SnapshotShrank, PossiblyCut, DominantValue,
 }
 
+// FindingCodes lists the codes of all findings.
+func FindingCodes() []NoticeCode { return slices.Clone(findingCodes) }
+
 // Finding is a fact about some rows that could mislead. Its JSON is a stored format.
 type Finding struct {
 	Code NoticeCode `json:"code"`
