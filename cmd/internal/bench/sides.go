@@ -89,6 +89,7 @@ func (s *server) call(tool, request string) reply {
 type page struct {
 	Total, Rows int64
 	Items       []map[string]json.RawMessage
+	Notices     []json.RawMessage
 }
 
 func (r reply) page() page {
