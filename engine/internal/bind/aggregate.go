@@ -96,7 +96,7 @@ func (b *binder) weigh(c *collective, row *ir.Key, agreed []*ir.Value, rows ir.N
 	b.query.Statistics = append(b.query.Statistics, s)
 	b.split("per", s.Rows, c.per...)
 	if c.Summing == ir.CountsDistinct {
-		b.split(c.Func.Name, s.Rows, s.Inputs...)
+		b.split(c.Name, s.Rows, s.Inputs...)
 	}
 }
 

@@ -31,7 +31,7 @@ func (c *collective) taking(agreed []*ir.Key) traps.Taking {
 func (f *Frame) strike(c *collective, v *ir.Value, column func(label string, e ir.Expr) ir.Expr, own bool) {
 	for _, s := range c.strikes {
 		rows := column("struck", s.Rows)
-		h := &ir.Hazard{Kind: ir.Struck, Label: c.Func.Name, Trap: s.Trap, When: ir.Test(ir.Greater, rows, ir.Int(0))}
+		h := &ir.Hazard{Kind: ir.Struck, Label: c.Name, Trap: s.Trap, When: ir.Test(ir.Greater, rows, ir.Int(0))}
 		if s.Shown != nil && s.Shown.Type().Kind == v.Kind() {
 			h.When = ir.Test(ir.Equal, v.Expr, column("shown", s.Shown))
 		}

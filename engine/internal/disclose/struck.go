@@ -38,7 +38,7 @@ func (s subject) countStruck(use bind.FilterUse, same *sameHazards) step {
 	var totals []ir.Expr
 	for _, h := range same.all {
 		misled := ir.AllOf(h.When, kept)
-		var rows ir.Expr = ir.CountOf(ir.Never)
+		rows := ir.CountOf(ir.Never)
 		if h.Rows != nil { // a subtotal takes in the same rows again, or is alone in being misled
 			rows = ir.Apply(ir.Coalesce, ir.Integer, ir.SumOfCounts(h.Rows, ir.AllOf(misled, plain)), ir.Aggregated(ir.Max, ir.Integer, misled, h.Rows))
 		}

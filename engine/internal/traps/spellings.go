@@ -27,7 +27,7 @@ func keptSpellings(t Taking) ir.Flaws {
 }
 
 func spellingsNotice(w wording) result.Notice {
-	values := w.Bearing.Spellings
+	values := w.Spellings
 	if values == nil {
 		values = w.Finding.Spellings
 	}

@@ -69,15 +69,15 @@ func (w wording) value() *string { return new(catalog.Shorten(w.Values[0].Value,
 
 // rows counts those at fault in the answer, or else in the snapshot.
 func (w wording) rows() int64 {
-	if w.Bearing.Rows > 0 {
-		return w.Bearing.Rows
+	if w.Rows > 0 {
+		return w.Rows
 	}
 	return w.Finding.Rows
 }
 
 // taken words the rows at fault that the answer takes in.
 func (w wording) taken() string {
-	if w.Bearing.Rows == 0 && w.Finding.Rows > 1 {
+	if w.Rows == 0 && w.Finding.Rows > 1 {
 		return "up to " + rowCount(w.Finding.Rows)
 	}
 	return rowCount(w.rows())
