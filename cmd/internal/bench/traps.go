@@ -15,8 +15,8 @@ const trapsConfig = `entities: {expected: {expect: [totalRows, duplicateRows, du
 
 // traps compares an answer over a table that has findings with the same answer when they are all expected.
 func (b *bench) traps() {
-	file := b.path("trapped.parquet")
-	b.query("COPY (%s) TO %s", trapped, tpch.Quote(file))
+	file := b.path("traps.parquet")
+	b.query("COPY (%s) TO %s", trapped(1_000_000), tpch.Quote(file))
 	check(os.RemoveAll(b.path("traps")))
 	b.run("traps", "ingest", file, "--as", "found")
 	b.run("traps", "ingest", file, "--as", "expected")
