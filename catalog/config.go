@@ -94,6 +94,8 @@ type Limits struct {
 	MaxPageSize      int      `yaml:"maxPageSize"`
 	MaxResponseBytes int      `yaml:"maxResponseBytes"`
 	QueryTimeout     Duration `yaml:"queryTimeout"`
+	// SearchTime bounds the scans of one search. With 0s it reads only profiles.
+	SearchTime Duration `yaml:"searchTime"`
 	// Memory bounds DuckDB's working memory in each process.
 	Memory Size `yaml:"memory"`
 }
@@ -109,7 +111,7 @@ func ParseConfig(text []byte) (*Config, error) {
 	c := &Config{
 		Limits: Limits{
 			DefaultPageSize: 20, MaxPageSize: 500, MaxResponseBytes: 32000,
-			QueryTimeout: Duration(30 * time.Second), Memory: 2e9,
+			QueryTimeout: Duration(30 * time.Second), SearchTime: Duration(2 * time.Second), Memory: 2e9,
 		},
 		Retention: Retention{Keep: 5, Grace: Duration(time.Hour)},
 	}

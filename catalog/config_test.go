@@ -39,7 +39,7 @@ func TestConfigKeepsTheDefaultsThatItDoesNotSet(t *testing.T) {
 	}
 	limits := Limits{
 		DefaultPageSize: 20, MaxPageSize: 500, MaxResponseBytes: 32000,
-		QueryTimeout: Duration(30 * time.Second), Memory: 1 << 30,
+		QueryTimeout: Duration(30 * time.Second), SearchTime: Duration(2 * time.Second), Memory: 1 << 30,
 	}
 	if c.Limits != limits || c.Retention != (Retention{Keep: 5, Grace: Duration(7 * 24 * time.Hour)}) {
 		t.Errorf("got %+v", c)

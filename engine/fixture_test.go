@@ -92,6 +92,7 @@ func (f *fixture) config(text string) *fixture {
 
 var tools = map[string]string{
 	"list": ListTool, "describe": DescribeTool, "query": QueryTool, "aggregate": AggregateTool, "compare": CompareTool, "check": CheckSourceTool,
+	"search": SearchTool,
 }
 
 // text returns the JSON that a face would send, whether an answer or an error.

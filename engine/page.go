@@ -151,24 +151,27 @@ func (c *call) envelope(ctx context.Context, pg *pager.Pager, l *listing, tallie
 // noticeLoads says what may be missing from each snapshot that is read.
 func (l *listing) noticeLoads(to *result.Noticed) {
 	for _, e := range l.Reads {
-		var notices []result.Notice
-		for _, n := range e.Notices {
-			if n.Code == catalog.RowsRejected {
-				notices = append(notices, rowsRejected(e, n))
-			}
-		}
-		for _, found := range e.SizeFindings() {
-			if !e.Expects(found) {
-				notices = append(notices, traps.Describe(e, found))
-			}
-		}
-		for _, n := range notices {
+		for _, n := range loadNotices(e) {
 			if l.plan != nil {
 				n.In = l.plan.ReadIn(e)
 			}
 			to.Notify(n)
 		}
 	}
+}
+
+func loadNotices(e *catalog.Entity) (notices []result.Notice) {
+	for _, n := range e.Notices {
+		if n.Code == catalog.RowsRejected {
+			notices = append(notices, rowsRejected(e, n))
+		}
+	}
+	for _, found := range e.SizeFindings() {
+		if !e.Expects(found) {
+			notices = append(notices, traps.Describe(e, found))
+		}
+	}
+	return notices
 }
 
 func rowsRejected(e *catalog.Entity, n catalog.Notice) result.Notice {

@@ -17,6 +17,7 @@ const (
 	AggregateTool   = "aggregate_entity"
 	CompareTool     = "compare_snapshots"
 	CheckSourceTool = "check_source"
+	SearchTool      = "search_data"
 )
 
 // Ask answers a tool's request, given as JSON, with a value for [result.Encode].
@@ -32,6 +33,8 @@ func (e *Engine) Ask(ctx context.Context, tool string, request []byte) (any, err
 		return decoded(ctx, e, tool, request, e.Aggregate)
 	case CompareTool:
 		return decoded(ctx, e, tool, request, e.Compare)
+	case SearchTool:
+		return decoded(ctx, e, tool, request, e.Search)
 	case CheckSourceTool:
 		return decoded(ctx, e, tool, request, e.CheckSource)
 	}

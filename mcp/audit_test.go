@@ -100,6 +100,23 @@ var audit = map[string]map[string]cell{
 		"null and zero":      {danger: "edits that can't be told read as no edits", request: `{"entity":"log"}`, says: says(`"changed":null`, `"changed":"noKey"`)},
 		"neighbouring facts": {danger: "a withheld field's changes pass for none", request: `{"entity":"customers"}`, says: says(`"notCompared":["email"]`)},
 	},
+	engine.SearchTool: {
+		"population": {
+			danger: "a value out of scope reads as one that is nowhere", request: `{"text":"apac"}`,
+			says: says(`"total":0`, `"restricted":true`, `"code":"noMatch"`, `{"entity":"customers","reason":"withheld","fields":["email"]}`),
+		},
+		"time window": {danger: "the search seems to cover rows up to today", request: `{"text":"open","entity":"orders"}`, says: says(`"dataFrom":"2025-04-01","dataThrough":"2025-06-10"`)},
+		"truncation":  {danger: "the best matches pass for all", request: `{"text":"a","entity":"orders","pageSize":1}`, says: says(`"total":5,"offset":0,"returned":1,"truncated":true`)},
+		"freshness":   {danger: "a value added since the load reads as absent", request: `{"text":"refunded"}`, says: says(`"total":0`, outOfDate)},
+		"null and zero": {
+			danger: "a field that was never read seems to have no match", request: `{"text":"eu"}`, config: "limits: {searchTime: 0s}",
+			says: says(`"resultsFinal":false`, `"code":"searchIncomplete"`, `{"entity":"customers","reason":"timeBudget","fields":["region"]}`),
+		},
+		"neighbouring facts": {
+			danger: "a near miss passes for the word, and numbers and lost rows for searched", request: `{"text":"warm","entity":"log"}`,
+			says: says(`"value":"warn","rows":3,"match":"typo"`, `"reason":"notText","fields":["n"]`, `"code":"rowsRejected"`),
+		},
+	},
 	engine.CheckSourceTool: {
 		"population":         {exempt: "It is about files, and returns no rows or counts."},
 		"time window":        {danger: "the check seems to hold for all time", request: `{"entity":"orders"}`, says: says(`"checkedAt":"`, `"dataThrough"`)},

@@ -6,6 +6,7 @@ import (
 
 // instructions start with the purpose: some clients show only the first 250 characters.
 const instructions = `Candor answers questions about read-only data snapshots, with typed requests and no SQL. Call list_entities, then describe_entity, then query_entity for records or aggregate_entity for counts and totals. The data is a snapshot, never live.
+search_data finds where a name or a value is, and how it is spelled.
 Before you answer, read what each response says about itself, and pass on whatever bears on the question: the date in freshness.snapshotAt; truncated (the items are only some of total); resultsFinal false (the data is incomplete for this question); notices (one about the data, such as total rows or repeats, has a fix: ask again with it); definitions and fieldNotes (what the figures mean); redactedFields (withheld, not absent); population.restricted (you see only some rows); and _skippedNulls on an item. Null never means zero.`
 
 const (
@@ -78,6 +79,17 @@ func registry() []tool {
 			described("key", "Fields that identify a row in both. Default: the entity's key", names), described("change", "Only these kinds of item", list(choice("added", "removed", "changed"))),
 			described("fields", "Compare only these fields", names),
 			described("filter", "Keeps a row if it passes before or after", object(formula)), pageSize, pageToken).requiring("entity"),
+	}, {
+		name: engine.SearchTool, title: "Search names and values", safety: readOnly,
+		summary: "Where is this? Finds the entity, field, filter, measure, view or text value that a word means, ignoring case and accents and forgiving a typo. Use it to get a value's spelling before you filter.",
+		returns: "`total` (exact, of what was searched), `truncated`, `resultsFinal`, `restricted`, `searched`, `freshness`, `notices`, and one page of `matches`, best first. " +
+			"Each has `kind`, `entity`, `field` and `match` (exact, word, part or typo); a value also has its exact spelling in `value`, and the `rows` that hold it.",
+		caveats: "Before you say that something is absent, read `searched`: `notCovered` names the fields whose values were not searched, and the `reason`. " +
+			"Numbers, dates and json never are: filter for those. If time ran out, give entity. Every word must match in one name or value, so send a name and not a question. " +
+			"A typo match may be another thing: say so if you use it. One thing may have several spellings: filter for them all. " + pagingCaveat,
+		example: `{"text":"canceled"}`,
+		input: object(described("text", "A name, a value, or a few words of one", text), described("entity", "Look only in this one. Default: all", text),
+			pageSize, pageToken).requiring("text"),
 	}, {
 		name: engine.CheckSourceTool, title: "Check the source files", safety: liveProbe,
 		summary: "Do an entity's source files still equal its snapshot? This reads and hashes them now.",

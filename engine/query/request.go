@@ -34,6 +34,15 @@ type Describe struct {
 	PageToken string   `json:"pageToken,omitempty"`
 }
 
+// Search asks where some text is, among names, descriptions and the values of text fields.
+type Search struct {
+	Text string `json:"text"`
+	// Entity, if not "", is the only one to look in.
+	Entity    string `json:"entity,omitempty"`
+	PageSize  int    `json:"pageSize,omitempty"`
+	PageToken string `json:"pageToken,omitempty"`
+}
+
 // CheckSource asks whether an entity's source files still equal its snapshot.
 type CheckSource struct {
 	Entity string `json:"entity"`

@@ -41,7 +41,7 @@ const (
 
 // Incomplete reports whether a notice says that the data is incomplete for the question.
 func (n Notice) Incomplete() bool {
-	return slices.Contains([]catalog.NoticeCode{OutsideData, PartialPeriod, catalog.RowsRejected, catalog.GapInData, catalog.PossiblyCut}, n.Code)
+	return slices.Contains([]catalog.NoticeCode{OutsideData, PartialPeriod, catalog.RowsRejected, catalog.GapInData, catalog.PossiblyCut, SearchIncomplete}, n.Code)
 }
 
 // Notice is something that would mislead if it went unsaid.

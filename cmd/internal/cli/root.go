@@ -98,7 +98,7 @@ func (a *app) root() *cobra.Command {
 		commands []*cobra.Command
 	}{
 		{"Load:", []*cobra.Command{a.demo(), a.ingest(), a.refresh()}},
-		{"Ask:", []*cobra.Command{a.list(), a.describe(), a.query(), a.aggregate(), a.diff(), a.status(), a.mcp()}},
+		{"Ask:", []*cobra.Command{a.list(), a.describe(), a.search(), a.query(), a.aggregate(), a.diff(), a.status(), a.mcp()}},
 		{"Say what it means:", []*cobra.Command{a.config()}},
 		{"Look after the store:", []*cobra.Command{a.snapshots(), a.drop(), a.gc(), a.check(), a.usage()}},
 	} {

@@ -60,6 +60,7 @@ Limits:
   maxPageSize: The most rows in a page.
   maxResponseBytes: The most bytes in a response.
   queryTimeout: The longest that a query may run, such as 30s.
+  searchTime: The longest that a search may spend on scans, such as 2s. With 0s it reads only profiles.
   memory: DuckDB's working memory in each process, such as 2GB.
 Retention:
   keep: How many of an entity's snapshots to keep, the current one included.

@@ -90,6 +90,8 @@ func (s Screen) line(style ansi.Style, mark, text string) {
 func Count(n int64, noun string) string {
 	switch {
 	case n == 1:
+	case strings.HasSuffix(noun, "ch"):
+		noun += "es"
 	case strings.HasSuffix(noun, "ty"):
 		noun = strings.TrimSuffix(noun, "y") + "ies"
 	default:

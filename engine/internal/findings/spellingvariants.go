@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/engine/internal/profile"
 )
 
 const (
@@ -16,10 +17,6 @@ const (
 	// These bound what is kept. A text of more bytes than longestSpelling is prose, and no label.
 	mostSpelled, mostSpellings, longestSpelling = 200, 20, 500
 )
-
-// folded is the language's fold(v). Plain ASCII, which is most text, takes the short way.
-const folded = `CASE WHEN regexp_full_match(v, '[!-~]+(?: [!-~]+)*') THEN lower(v) ELSE
-	trim(regexp_replace(translate(strip_accents(replace(replace(lower(upper(v)), 'ß', 'ss'), chr(0), ' ')), 'øłđ', 'old'), '[\t-\r\x{85}\pZ]+', ' ', 'g'), ' ') END`
 
 // spellingVariants finds values that are equal but for case, spaces or accents.
 func (t *Table) spellingVariants(ctx context.Context, fields []*Field) error {
@@ -40,7 +37,7 @@ func (t *Table) spellingVariants(ctx context.Context, fields []*Field) error {
 			QUALIFY place <= %d)
 		SELECT k, place, v, n, rarer_rows, spellings::BIGINT FROM varied JOIN spelled USING (k, folded)
 		QUALIFY row_number() OVER (PARTITION BY k, place ORDER BY n DESC, v) <= %d ORDER BY k, place, n DESC, v`,
-		folded, longestSpelling, mostSpelled, mostSpellings)
+		profile.Folded, longestSpelling, mostSpelled, mostSpellings)
 	found, listed := map[*Field]*catalog.Finding{}, map[*Field]int64{}
 	err = t.eachStacked(ctx, doubted, "{}", sql, func(f *Field, r row) {
 		if found[f] == nil {
@@ -71,7 +68,7 @@ func (t *Table) oftenVaried(ctx context.Context, fields []*Field) ([]*Field, err
 	rare := map[*Field]bool{}
 	for _, f := range where(fields, func(f *Field) bool { return f.Distinct > max(fewValues, sampled) }) {
 		sql := fmt.Sprintf(`SELECT sum(rarer)::BIGINT FROM (SELECT sum(n) - max(n) AS rarer FROM (
-			SELECT %s AS v, count(*) AS n FROM {rows} WHERE hash(rowid) %% %d = 0 GROUP BY 1) GROUP BY %s)`, f.SQL, t.Rows/sampled, folded)
+			SELECT %s AS v, count(*) AS n FROM {rows} WHERE hash(rowid) %% %d = 0 GROUP BY 1) GROUP BY %s)`, f.SQL, t.Rows/sampled, profile.Folded)
 		if err := t.each(ctx, sql, func(r row) { rare[f] = r.int(0) < fewest }); err != nil {
 			return nil, err
 		}
