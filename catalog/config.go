@@ -26,6 +26,8 @@ type Config struct {
 	Calendar  Calendar           `yaml:"calendar"`
 	Limits    Limits             `yaml:"limits"`
 	Retention Retention          `yaml:"retention"`
+
+	hasDefinitions bool
 }
 
 // EntityConfig is what the user says about one entity.
@@ -127,6 +129,9 @@ func ParseConfig(text []byte) (*Config, error) {
 		return c, err
 	}
 	c.useStoredNames()
+	for _, e := range c.Entities {
+		c.hasDefinitions = c.hasDefinitions || e.definitions() != nil
+	}
 	return c, nil
 }
 
@@ -212,5 +217,8 @@ func plainYAMLError(err error) string {
 		text = typeErr.Errors[0]
 	}
 	text = unknownKey.ReplaceAllString(text, `the key "$1" is unknown; correct or remove it`)
+	if strings.Contains(text, "did not find expected ',' or") {
+		text += "; inside { } or [ ], put quotes around text that has any of , ? : [ ]"
+	}
 	return wrongShape.ReplaceAllString(text, "the value is of the wrong type for its key")
 }

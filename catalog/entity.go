@@ -101,13 +101,15 @@ func (v *View) newEntity(entry Entry, snap, latest *Snapshot) *Entity {
 		stamp.KeptTotals = nil
 	}
 	if e.Narrowed() {
-		stamp.Rows, stamp.PreviousRows, stamp.DeclaredKey = -1, nil, nil
+		stamp.Rows, stamp.PreviousRows = -1, nil
 	}
 	for i, stored := range snap.Fields {
 		fieldConf, _ := setting(conf.Fields, stored.Name)
 		e.addField(stored, i, nameIn(snap, fieldConf, stored.Name), fieldConf, v.sees(latest, conf, stored.Name))
 	}
-	if !e.Altered() {
+	if e.Altered() {
+		stamp.DeclaredKey = nil
+	} else {
 		e.Findings = e.rowFindings(snap.Findings)
 	}
 	if f, err := e.Field(conf.TimeField); err == nil && f.Type.Kind.Dated() {
@@ -243,7 +245,7 @@ func (e *Entity) declaredKey() (key []*Field, checked bool) {
 	switch {
 	case slices.ContainsFunc(key, func(f *Field) bool { return f.Profile.Identifies() }):
 		return key, true
-	case check != nil && !e.Altered() && slices.EqualFunc(check.Fields, e.DeclaredKey, strings.EqualFold):
+	case check != nil && slices.EqualFunc(check.Fields, e.DeclaredKey, strings.EqualFold):
 		if check.Unique {
 			return key, true
 		}

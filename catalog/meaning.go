@@ -165,3 +165,13 @@ func (e EntityConfig) checkMeaning(at string) error {
 	}
 	return nil
 }
+
+// HasDefinitions reports whether any entity has one.
+func (v *View) HasDefinitions() bool { return v.config.hasDefinitions }
+
+// HoldsUnits reports whether a field is the unitField of another.
+func (e *Entity) HoldsUnits(f *Field) bool {
+	names := func(a Amount) bool { return a.UnitField != "" && strings.EqualFold(e.NewName(a.UnitField), f.Name) }
+	return slices.ContainsFunc(e.Fields, func(other *Field) bool { return names(other.Amount) }) ||
+		slices.ContainsFunc(e.Definitions, func(d Definition) bool { return names(d.Amount) })
+}

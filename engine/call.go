@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/engine/internal/bind"
 	"github.com/candor/candor/engine/internal/duck"
 	"github.com/candor/candor/engine/internal/pager"
 	"github.com/candor/candor/engine/query"
@@ -133,19 +134,22 @@ func (c *call) begin(request pager.Digest, pageToken string) error {
 
 // bind ties the call's token to what its plan reads and shows, or checks that a
 // caller's token still is.
-func (c *call) bind(reads []*catalog.Entity, shown []string) error {
-	ids := make([]string, len(reads))
-	for i, e := range reads {
+func (c *call) bind(in bind.Input, shown []string) error {
+	ids := make([]string, len(in.Reads))
+	for i, e := range in.Reads {
 		ids[i] = e.Stamp.ID
 	}
 	snapshots, fields := pager.DigestOf(ids), pager.DigestOf(shown)
+	if unseen := slices.DeleteFunc(slices.Clone(in.Unseen), func(texts map[string]string) bool { return texts == nil }); len(in.Definitions)+len(unseen) > 0 {
+		fields = pager.DigestOf(shown, in.Definitions, unseen)
+	}
 	switch {
 	case c.token.Offset == 0:
 		c.token.Snapshots, c.token.Fields = snapshots, fields
 	case c.token.Snapshots != snapshots:
 		return errExpired()
 	case c.token.Fields != fields:
-		return unfitToken("What this role may see has changed since this token was issued")
+		return unfitToken("What this role may see, or a definition that the request uses, has changed since this token was issued")
 	}
 	return nil
 }

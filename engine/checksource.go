@@ -21,7 +21,7 @@ func (e *Engine) CheckSource(ctx context.Context, req query.CheckSource) (*resul
 			return nil, catalog.Errorf(catalog.Forbidden, "This role may not read source files").
 				Fix("it needs probe: true in candor.yaml, and until then freshness says what their size and time show")
 		}
-		entity, err := c.view.Entity(req.Entity)
+		entity, err := c.stored(ctx, req.Entity, "source files")
 		if err != nil {
 			return nil, err
 		}

@@ -16,7 +16,7 @@ import (
 )
 
 func (c *call) comparison(ctx context.Context, req query.Changes) (*listing, error) {
-	from, to, err := c.ends(req)
+	from, to, err := c.ends(ctx, req)
 	if err != nil {
 		return nil, err
 	}
@@ -80,8 +80,8 @@ func (c *call) comparison(ctx context.Context, req query.Changes) (*listing, err
 }
 
 // ends finds the two snapshots to compare.
-func (c *call) ends(req query.Changes) (from, to *catalog.Entity, err error) {
-	if to, err = c.view.Entity(req.Entity); err != nil {
+func (c *call) ends(ctx context.Context, req query.Changes) (from, to *catalog.Entity, err error) {
+	if to, err = c.stored(ctx, req.Entity, "snapshots"); err != nil {
 		return nil, nil, err
 	}
 	find := func(when, path string) (*catalog.Entity, error) {

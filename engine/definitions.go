@@ -3,18 +3,22 @@ package engine
 import (
 	"context"
 	"fmt"
+	"maps"
+	"slices"
+	"strings"
 
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/engine/internal/bind"
+	"github.com/candor/candor/engine/internal/ir"
 	"github.com/candor/candor/engine/internal/pager"
 )
 
-// exclusions returns the definition of each exclude that applies to some rows, and the count of those that it leaves out, by snapshot.
-func exclusions(ctx context.Context, pg *pager.Pager, in bind.Input) (definitions map[string]string, counts map[string]int64, err error) {
-	if len(in.Exclusions) == 0 {
-		return nil, nil, nil
+// definitions returns those that a plan relies on, and the count of the rows that each exclude leaves out, by snapshot.
+func definitions(ctx context.Context, pg *pager.Pager, in bind.Input) (texts map[string]string, counts map[string]int64, err error) {
+	texts, counts = map[string]string{}, map[string]int64{}
+	for name, text := range in.Definitions {
+		texts[name] = catalog.Shorten(text, longDefinition)
 	}
-	definitions, counts = map[string]string{}, map[string]int64{}
 	for _, x := range in.Exclusions {
 		n, err := recallCount(ctx, pg, x.Count)
 		if err != nil {
@@ -28,27 +32,52 @@ func exclusions(ctx context.Context, pg *pager.Pager, in bind.Input) (definition
 			rows = "row"
 		}
 		counts[x.Entity.Stamp.ID] = n
-		if name := x.Entity.Name + ".exclude"; definitions[name] == "" {
-			definitions[name] = fmt.Sprintf("%s (leaves out %d %s)", text, n, rows)
+		if name := x.Entity.Name + ".exclude"; texts[name] == "" {
+			texts[name] = fmt.Sprintf("%s (leaves out %d %s)", text, n, rows)
 		}
 	}
-	return definitions, counts, nil
+	return texts, counts, nil
+}
+
+// abridged returns the definitions that fit some room, each exclude first, and their full count if that is not all.
+func abridged(texts map[string]string, room int) (shown map[string]string, count int) {
+	names := slices.Sorted(maps.Keys(texts))
+	isOther := func(name string) bool { return !strings.HasSuffix(name, ".exclude") }
+	names = slices.Concat(slices.DeleteFunc(slices.Clone(names), isOther), slices.DeleteFunc(names, func(name string) bool { return !isOther(name) }))
+	shown = map[string]string{}
+	for _, name := range names[:pager.Fit(room, len(names), func(i int) int { return len(names[i]) + pager.Size(texts[names[i]]) })] {
+		shown[name] = texts[name]
+	}
+	if len(shown) < len(texts) {
+		return shown, len(texts)
+	}
+	return shown, 0
+}
+
+// unitsOf returns the unit of each output that has one.
+func unitsOf(outputs []*ir.Value) map[string]string {
+	units := map[string]string{}
+	for _, v := range outputs {
+		if v.Unit != "" {
+			units[v.Name] = v.Unit
+		}
+	}
+	return units
 }
 
 // longDefinition is the most characters of a formula that an answer repeats.
 const longDefinition = 500
 
-// excluded is [exclusions] for the reading of one whole entity.
-func (c *call) excluded(ctx context.Context, e *catalog.Entity) (definitions map[string]string, count int64, err error) {
+// excluded counts the rows that an entity's exclude leaves out.
+func (c *call) excluded(ctx context.Context, e *catalog.Entity) (int64, error) {
 	if e.Exclude == "" {
-		return nil, 0, nil
+		return 0, nil
 	}
 	s, pg, err := c.scope(ctx, e)
 	if err != nil {
-		return nil, 0, err
+		return 0, err
 	}
-	definitions, counts, err := exclusions(ctx, pg, s.Input)
-	return definitions, counts[e.Stamp.ID], err
+	return recallCount(ctx, pg, s.Exclusions[0].Count)
 }
 
 // fieldNotes returns the descriptions of the first fields that a request measures, cut to share some room.

@@ -4,11 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
-	"time"
 
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/engine/internal/pager"
+	"github.com/candor/candor/engine/internal/plan"
 	"github.com/candor/candor/engine/query"
 	"github.com/candor/candor/engine/result"
 )
@@ -22,47 +23,72 @@ func (e *Engine) Describe(ctx context.Context, req query.Describe) (*result.Desc
 	req.PageToken = ""
 	q.asked = req
 	return answer(ctx, e, q, func(ctx context.Context, c *call) (*result.Description, error) {
-		if err := c.view.ReadAsOf(req.Entity, req.AsOf, time.UTC); err != nil {
-			return nil, err
+		if c.view.SavedView(req.Entity) != "" {
+			return c.describeView(ctx, req)
 		}
-		entity, err := c.view.Entity(req.Entity)
-		if err != nil {
-			return nil, err
-		}
-		fields, err := chooseFields(entity, req.Fields)
-		if err != nil {
-			return nil, err
-		}
-		if err := c.bind([]*catalog.Entity{entity}, entity.FieldNames()); err != nil {
-			return nil, err
-		}
-		d, measured, err := c.describeRows(ctx, entity, fields)
-		if err != nil {
-			return nil, err
-		}
-		if d.Freshness, err = c.freshness(ctx, entity); err != nil {
-			return nil, err
-		}
-		entries := c.view.Snapshots(entity.Name)
-		d.Snapshots, d.SnapshotCount = c.snapshots(ctx, entries[:min(len(entries), shownSnapshots)]), len(entries)
-		d.Relationships, d.RelationshipsCount = c.relationships(entity)
-		fields, _ = chooseFields(measured, req.Fields) // the same names were found above
-		return d, cmp.Or(ctx.Err(), c.addFields(d, fields))
+		return c.describeEntity(ctx, req)
 	})
 }
 
-// describeRows starts a description with what has to be measured, and returns the entity with those measurements.
-func (c *call) describeRows(ctx context.Context, e *catalog.Entity, fields []*catalog.Field) (d *result.Description, measured *catalog.Entity, err error) {
-	if measured, err = c.examineFields(ctx, e, fields); err != nil {
-		return nil, nil, err
+func (c *call) describeEntity(ctx context.Context, req query.Describe) (*result.Description, error) {
+	p, err := c.complete(ctx, req.Entity, req.AsOf)
+	if err != nil {
+		return nil, err
+	}
+	entity, whole := p.Entity, *p.Entity
+	whole.Fields, whole.Redacted = slices.Concat(entity.Fields, fieldsOf(p, entity)), p.Withheld
+	fields, err := chooseFields(&whole, req.Fields)
+	if err := cmp.Or(err, c.bind(p.Input, whole.FieldNames())); err != nil {
+		return nil, err
+	}
+	d, err := c.describeRows(ctx, p, fields)
+	if err != nil {
+		return nil, err
+	}
+	if d.Freshness, err = c.freshness(ctx, p.Reads...); err != nil {
+		return nil, err
+	}
+	entries := c.view.Snapshots(entity.Name)
+	d.Snapshots, d.SnapshotCount = c.snapshots(ctx, entries[:min(len(entries), shownSnapshots)]), len(entries)
+	d.Relationships, d.RelationshipsCount = c.relationships(entity)
+	c.addMeaning(ctx, d, entity)
+	return d, cmp.Or(ctx.Err(), c.addFields(d, &whole, fields))
+}
+
+// describeRows starts a description with what has to be measured, and puts each of some fields' measured copy in its place.
+func (c *call) describeRows(ctx context.Context, p *plan.Complete, fields []*catalog.Field) (*result.Description, error) {
+	e := p.Entity
+	measured, err := c.examineFields(ctx, e, fields)
+	if err != nil {
+		return nil, err
 	}
 	if measured, err = c.profiled(ctx, measured); err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	d = c.describe(measured)
+	d := c.describe(measured)
 	addFindings(d, findingsOf(measured), c.view.Limits().MaxResponseBytes/4)
-	d.Definitions, _, err = c.excluded(ctx, e)
-	return d, measured, err
+	var named []*catalog.Field
+	for i, f := range fields {
+		if at := slices.Index(e.Fields, f); at >= 0 {
+			fields[i] = measured.Fields[at]
+		} else {
+			named, d.OperatorsByType[f.Type.Kind] = append(named, f), query.OperatorNames(e.Operators, f.Type.Kind)
+		}
+	}
+	if !e.Altered() && named == nil {
+		return d, nil
+	}
+	pg, err := c.pager(p.Input)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := c.profileOf(ctx, p, named); err != nil {
+		return nil, err
+	}
+	d.Definitions, _, err = definitions(ctx, pg, p.Input)
+	maps.DeleteFunc(d.Definitions, func(name, _ string) bool { return e.Definition(name) != nil }) // each is shown in its own place
+	d.Definitions, d.DefinitionsCount = abridged(d.Definitions, c.view.Limits().MaxResponseBytes/8)
+	return d, err
 }
 
 // relationships lists those that can be used, within a third of the byte budget.
@@ -72,17 +98,11 @@ func (c *call) relationships(e *catalog.Entity) (shown []result.Relationship, co
 		if r.Err != nil {
 			continue
 		}
-		listed := result.Relationship{Name: r.Name, To: r.To.Name, Keys: map[string]string{}, Kind: "toOne", Origin: "declared"}
+		var own []string
 		for _, pair := range r.Keys {
-			listed.Keys[pair[0].Name] = pair[1].Name
+			own = append(own, pair[0].Name)
 		}
-		if r.ToMany {
-			listed.Kind = "toMany"
-		}
-		if r.Inferred {
-			listed.Origin = "inferred"
-		}
-		shown = append(shown, listed)
+		shown = append(shown, relationshipOf(r, own))
 	}
 	if fitting := pager.Fit(c.view.Limits().MaxResponseBytes/3, len(shown), func(i int) int { return pager.Size(shown[i]) }); fitting < len(shown) {
 		return shown[:fitting], len(shown)
@@ -90,9 +110,24 @@ func (c *call) relationships(e *catalog.Entity) (shown []result.Relationship, co
 	return shown, 0
 }
 
+// relationshipOf describes one whose own keys have some names.
+func relationshipOf(r *catalog.Relationship, own []string) result.Relationship {
+	listed := result.Relationship{Name: r.Name, To: r.To.Name, Keys: map[string]string{}, Kind: "toOne", Origin: "declared"}
+	for i, pair := range r.Keys {
+		listed.Keys[own[i]] = pair[1].Name
+	}
+	if r.ToMany {
+		listed.Kind = "toMany"
+	}
+	if r.Inferred {
+		listed.Origin = "inferred"
+	}
+	return listed
+}
+
 func chooseFields(e *catalog.Entity, names []string) ([]*catalog.Field, error) {
 	if len(names) == 0 {
-		return e.Fields, nil
+		return slices.Clone(e.Fields), nil
 	}
 	if len(names) > query.MaxItems {
 		return nil, catalog.Errorf(catalog.LimitExceeded, "fields may name %d fields", query.MaxItems).
@@ -146,7 +181,7 @@ func (c *call) describe(e *catalog.Entity) *result.Description {
 }
 
 // addFields adds the page's fields: as many as the byte budget has room for.
-func (c *call) addFields(d *result.Description, fields []*catalog.Field) error {
+func (c *call) addFields(d *result.Description, e *catalog.Entity, fields []*catalog.Field) error {
 	total, fields := int64(len(fields)), fields[min(c.token.Offset, int64(len(fields))):]
 	d.Paging = pager.Widest(total)
 	budget := c.view.Limits().MaxResponseBytes
@@ -155,7 +190,7 @@ func (c *call) addFields(d *result.Description, fields []*catalog.Field) error {
 	}
 	room := budget - pager.Size(d)
 	fitting := pager.Fit(room, len(fields), func(i int) int {
-		d.Fields = append(d.Fields, describeField(fields[i], d.Rows))
+		d.Fields = append(d.Fields, withMeaning(describeField(fields[i], d.Rows), e, fields[i]))
 		if i == 0 && pager.Size(d.Fields[0]) > room {
 			withoutTopValues(&d.Fields[0], result.NoRoom)
 		}

@@ -39,7 +39,13 @@ func (c *call) examine(ctx context.Context, e *catalog.Entity, fields []int, row
 		return nil, err
 	}
 	for i, f := range unknown {
-		f.Findings = found[i]
+		if f.Findings = found[i]; e.HoldsUnits(f) { // its profile lists them
+			profiles, err := r.profiles(ctx, unknown[i:i+1])
+			if err != nil {
+				return nil, err
+			}
+			f.Profile = profiles[0]
+		}
 	}
 	return examined, nil
 }
@@ -76,7 +82,7 @@ func (r *rowsInScope) table(ctx context.Context, fields []*catalog.Field) (*find
 	}
 	columns := make([]*findings.Field, len(fields))
 	for i, f := range fields {
-		columns[i] = &findings.Field{Name: f.Name, SQL: sqlgen.StoredColumn(f.Index), Type: f.Type, Profile: profiles[i]}
+		columns[i] = &findings.Field{Name: f.StoredName(), SQL: sqlgen.StoredColumn(f.Index), Type: f.Type, Profile: profiles[i]}
 	}
 	return &findings.Table{Source: r.Source, Rows: rows, Narrowed: r.entity.Narrowed()}, columns, nil
 }

@@ -91,7 +91,7 @@ func (l *filterLog) formula(node formula.Node, operator string) {
 
 // knows reports whether a name is that of an entity's field, or a path to one.
 func (l *filterLog) knows(e *catalog.Entity, name string) bool {
-	if _, err := e.Field(name); err == nil || err.Code == catalog.RedactedField {
+	if _, err := e.Field(name); err == nil || err.Code == catalog.RedactedField || e.Definition(name) != nil {
 		return true
 	}
 	for _, r := range l.view.Relationships(e) {

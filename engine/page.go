@@ -130,15 +130,17 @@ func (c *call) envelope(ctx context.Context, pg *pager.Pager, l *listing, tallie
 		return nil, nil, err
 	}
 	l.noticeLoads(&page.Noticed)
-	var excluded map[string]int64
-	if page.Definitions, excluded, err = exclusions(ctx, pg, l.Input); err != nil {
+	noticeMeaning(&page.Noticed, l.Relied)
+	texts, excluded, err := definitions(ctx, pg, l.Input)
+	if err != nil {
 		return nil, nil, err
 	}
+	page.Definitions, page.DefinitionsCount = abridged(texts, budget/4)
 	if l.plan == nil || l.plan.From.Entity != nil {
 		page.Population.ExcludedRows = excluded[l.Reads[0].Stamp.ID]
 	}
 	if l.plan != nil {
-		page.FieldNotes = fieldNotes(l.plan.Request, budget/8)
+		page.FieldNotes, page.Units = fieldNotes(l.plan.Request, budget/8), unitsOf(l.plan.Outputs)
 	}
 	page.ResultsFinal = page.ResultsFinal && !slices.ContainsFunc(page.Notices, result.Notice.Incomplete)
 	if page.Freshness, err = c.freshness(ctx, l.Reads...); err != nil {

@@ -100,7 +100,7 @@ func (c *call) prepare(ctx context.Context, req query.Paged) (l *listing, err er
 	if l.ReadsNow {
 		c.token.FixClock(c.now)
 	}
-	return l, c.bind(l.Reads, shown)
+	return l, c.bind(l.Input, shown)
 }
 
 func listingOf(p *plan.Plan, err error) (*listing, error) {
@@ -114,7 +114,7 @@ func listingOf(p *plan.Plan, err error) (*listing, error) {
 		err := run(checks)
 		to.Total, to.Population, to.Coverage, to.ResultsFinal = d.Total, d.Population, d.Coverage, !d.Incomplete
 		to.Population.Restricted, to.Stages, to.Totals = p.Restricted(), d.Stages, d.Totals
-		to.Entity, to.Redacted = p.From.Name, redacted(p.From.Withheld)
+		to.Entity, to.Redacted = p.From.Name, redacted(p.Withheld)
 		for _, n := range d.Notices {
 			to.Notify(n)
 		}

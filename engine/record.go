@@ -39,6 +39,9 @@ func (e *Engine) record(ctx context.Context, entry usage.Call, failure error) {
 // noteEntity records what a call is about. It logs only names that the catalog
 // knows: a caller may have put a value where a name belongs.
 func (c *call) noteEntity(q question, accepted bool) {
+	if accepted { // else a view may be one that the role does not see
+		q.entity = c.view.Underlying(q.entity)
+	}
 	e, err := c.view.Entity(q.entity)
 	if err != nil {
 		return

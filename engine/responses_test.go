@@ -29,6 +29,7 @@ func (f *fixture) runGolden(name string) {
 		}
 		lines := []string{regexp.MustCompile(`"total":\d+`).FindString(string(r.text))}
 		lines = append(lines, stageParts.FindAllString(string(r.text), -1)...)
+		lines = append(lines, meaningParts.FindAllString(string(r.text), -1)...)
 		for _, n := range r.Notices {
 			lines = append(lines, string(n.Code)+": "+n.Message)
 		}

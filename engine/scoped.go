@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/candor/candor/catalog"
@@ -38,7 +39,7 @@ func (c *call) rowCount(ctx context.Context, e *catalog.Entity) (int64, error) {
 
 // timeSpan returns the ends of an entity's timeField.
 func (c *call) timeSpan(ctx context.Context, e *catalog.Entity) (from, through *catalog.Value, err error) {
-	if f := e.TimeField; !e.Narrowed() {
+	if f := e.TimeField; f.Profile != nil {
 		return new(valueOf(f.Type.Kind, f.Profile.Min)), new(valueOf(f.Type.Kind, f.Profile.Max)), nil
 	}
 	s, pg, err := c.scope(ctx, e)
@@ -65,7 +66,7 @@ type rowsInScope struct {
 func (c *call) inScope(ctx context.Context, e *catalog.Entity) (*rowsInScope, error) {
 	r := &rowsInScope{entity: e, count: func(context.Context) (int64, error) { return e.Stamp.Rows, nil }}
 	from, in := sqlgen.Statement{SQL: sqlgen.Table(e.Stamp.ID)}, bind.Input{Snapshots: []*catalog.Snapshot{e.Stamp}}
-	if e.Narrowed() {
+	if e.Altered() {
 		s, pg, err := c.scope(ctx, e)
 		if err != nil {
 			return nil, err
@@ -79,29 +80,28 @@ func (c *call) inScope(ctx context.Context, e *catalog.Entity) (*rowsInScope, er
 		}
 		from.SQL = "(" + from.SQL + ") AS scoped(" + strings.Join(append(aliases, "rowid"), ", ") + ")"
 		in = s.Input
-		r.count = func(ctx context.Context) (int64, error) { return recallCount(ctx, pg, s.Count) }
+		if e.Narrowed() {
+			r.count = func(ctx context.Context) (int64, error) { return recallCount(ctx, pg, s.Count) }
+		}
 	}
 	pg, err := c.pager(in)
 	if err != nil {
 		return nil, err
 	}
-	r.Source = profile.Source{From: from.SQL, Query: func(ctx context.Context, sql string) (*duck.Table, error) {
+	r.Source, r.known = sourceOf(pg, from), c.measured.of(from)
+	return r, nil
+}
+
+func sourceOf(pg *pager.Pager, from sqlgen.Statement) profile.Source {
+	return profile.Source{From: from.SQL, Query: func(ctx context.Context, sql string) (*duck.Table, error) {
 		return pg.Run(ctx, sqlgen.Statement{SQL: sql, Params: from.Params})
 	}}
-	r.known = c.measured.of(from)
-	return r, nil
 }
 
 // profiles returns the profiles of some fields, measuring those that are neither stored nor remembered.
 func (r *rowsInScope) profiles(ctx context.Context, fields []*catalog.Field) ([]*catalog.Profile, error) {
-	if !r.entity.Narrowed() {
-		stored := make([]*catalog.Profile, len(fields))
-		for i, f := range fields {
-			stored[i] = f.Profile
-		}
-		return stored, nil
-	}
-	return r.known.profiles.ofFields(fields, func(missing []*catalog.Field) ([]*catalog.Profile, error) {
+	unknown := slices.DeleteFunc(slices.Clone(fields), func(f *catalog.Field) bool { return f.Profile != nil })
+	measured, err := r.known.profiles.ofFields(unknown, func(missing []*catalog.Field) ([]*catalog.Profile, error) {
 		columns := make([]profile.Column, len(missing))
 		for i, f := range missing {
 			columns[i] = profile.Column{SQL: sqlgen.StoredColumn(f.Index), Type: f.Type}
@@ -109,11 +109,21 @@ func (r *rowsInScope) profiles(ctx context.Context, fields []*catalog.Field) ([]
 		_, profiles, err := profile.Measure(ctx, r.Source, columns)
 		return profiles, err
 	})
+	if err != nil {
+		return nil, err
+	}
+	all := make([]*catalog.Profile, len(fields))
+	for i, f := range fields {
+		if all[i] = f.Profile; f.Profile == nil {
+			all[i], measured = measured[0], measured[1:]
+		}
+	}
+	return all, nil
 }
 
 // profiled returns an entity with its count of rows, and a profile of every field.
 func (c *call) profiled(ctx context.Context, e *catalog.Entity) (*catalog.Entity, error) {
-	if !e.Narrowed() {
+	if !e.Altered() {
 		return e, nil
 	}
 	r, err := c.inScope(ctx, e)

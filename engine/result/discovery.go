@@ -17,10 +17,12 @@ type List struct {
 // ListedEntity is one entity in a list.
 type ListedEntity struct {
 	Name        string `json:"name"`
+	Kind        string `json:"kind,omitempty"`
 	Description string `json:"description"`
-	// Rows and FieldCount are null, and Error says why, if the entity can't be read.
-	Rows       *int64 `json:"rows"`
-	FieldCount *int   `json:"fieldCount"`
+	// Rows and FieldCount are null, and Error says why, if the entity can't be read. A view's rows are not counted.
+	Rows        *int64            `json:"rows"`
+	FieldCount  *int              `json:"fieldCount"`
+	NullBecause map[string]Reason `json:"_nullBecause,omitempty"`
 	// Restricted means that Rows counts only those that pass the role's row filter.
 	Restricted bool `json:"restricted,omitempty"`
 	// ExcludedRows counts those that the entity's exclude leaves out. They are not among Rows.
@@ -33,6 +35,7 @@ type ListedEntity struct {
 // counts fields.
 type Description struct {
 	Entity      string `json:"entity"`
+	Kind        string `json:"kind,omitempty"`
 	Description string `json:"description"`
 	Rows        int64  `json:"rows"`
 	// Restricted means that all counts and statistics are of the rows that pass the role's row filter.
@@ -51,7 +54,9 @@ type Description struct {
 	FindingsCount         int `json:"findingsCount,omitempty"`
 	ExpectedFindingsCount int `json:"expectedFindingsCount,omitempty"`
 	// Definitions holds what the configuration does to the rows before they are described.
-	Definitions map[string]string `json:"definitions,omitempty"`
+	Definitions      map[string]string `json:"definitions,omitempty"`
+	DefinitionsCount int               `json:"definitionsCount,omitempty"`
+	Meaning
 
 	Operators []string `json:"operators"`
 	// OperatorsByType covers the types that the entity's fields have.
@@ -109,7 +114,14 @@ type Field struct {
 	Name        string       `json:"name"`
 	Type        catalog.Kind `json:"type"`
 	Description string       `json:"description"`
-	Nulls       int64        `json:"nulls"`
+	// StoredName is set if the field has been given another name, and Formula if it is worked out.
+	StoredName string `json:"storedName,omitempty"`
+	Formula    string `json:"formula,omitempty"`
+	Unit       string `json:"unit,omitempty"`
+	UnitField  string `json:"unitField,omitempty"`
+	// Additive, if not nil, lists the only fields across which it adds up.
+	Additive []string `json:"additive,omitzero"`
+	Nulls    int64    `json:"nulls"`
 	// NaNs counts a float field's NaN values, which Min and Max pass over.
 	NaNs          int64          `json:"nans,omitempty"`
 	Min           *catalog.Value `json:"min,omitempty"`

@@ -74,6 +74,9 @@ type Notice struct {
 	Fields          []string        `json:"fields,omitempty"`
 	FieldsCount     int             `json:"fieldsCount,omitempty"`
 
+	// Text is a caveat as it was written.
+	Text string `json:"text,omitempty"`
+
 	// These are for findings.
 	Values       []string   `json:"values,omitempty"`
 	Spellings    []Spelling `json:"spellings,omitempty"`

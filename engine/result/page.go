@@ -37,8 +37,12 @@ type Envelope struct {
 	// Applied is the request as understood, with its defaults, and long lists cut.
 	Applied  json.RawMessage `json:"applied"`
 	Coverage []Coverage      `json:"coverage"`
-	// Definitions holds what candor.yaml has done to the rows, by name.
+	// Definitions holds each part of candor.yaml that the answer relies on, by name.
 	Definitions map[string]string `json:"definitions,omitempty"`
+	// DefinitionsCount is the full count, if there are too many to show.
+	DefinitionsCount int `json:"definitionsCount,omitempty"`
+	// Units holds that of each column that is certain to have one.
+	Units map[string]string `json:"units,omitempty"`
 	// FieldNotes repeats the description of each field that is measured.
 	FieldNotes map[string]string `json:"fieldNotes,omitempty"`
 	Redacted

@@ -16,9 +16,10 @@ import (
 type checkReport struct {
 	*store.Report
 	// Rebuilt means that catalog.json was. Lost lists the folders that could not be part of it.
-	Rebuilt  bool     `json:"rebuilt"`
-	Lost     []string `json:"lost,omitempty"`
-	Warnings []string `json:"warnings,omitempty"`
+	Rebuilt     bool                    `json:"rebuilt"`
+	Lost        []string                `json:"lost,omitempty"`
+	Warnings    []string                `json:"warnings,omitempty"`
+	Definitions *result.DefinitionCheck `json:"config,omitempty"`
 	// Findings is set by --data.
 	Findings []*result.Findings `json:"data,omitzero"`
 }
@@ -27,7 +28,7 @@ func (a *app) check() *cobra.Command {
 	var repair, data bool
 	cmd := &cobra.Command{
 		Use: "check", Args: cobra.NoArgs,
-		Short:   "Verify the checksum of every file in the store, and with --data what its rows mean",
+		Short:   "Verify the store's files and definitions, and with --data what its rows mean",
 		Example: "  candor check\n  candor check --data\n  candor check --repair",
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
 			s, config, err := a.openStore()
@@ -70,6 +71,12 @@ func (a *app) reportCheck(ctx context.Context, r checkReport, data bool) (err er
 			return err
 		}
 	}
+	if r.Definitions, err = a.checkDefinitions(ctx); err != nil && len(r.Problems) == 0 {
+		return err
+	} else if err == nil && len(r.Definitions.Problems) > 0 {
+		failure = catalog.Errorf(catalog.BadConfig, "The check found %s in candor.yaml", render.Count(int64(len(r.Definitions.Problems)), "fault")).
+			Fix("mend each, as all else is served without it")
+	}
 	if len(r.Problems) > 0 {
 		failure = catalog.Errorf(catalog.StoreDamaged, "The check found %s. %s", render.Count(int64(len(r.Problems)), "damaged snapshot"), r.Problems[0].Parts)
 	}
@@ -77,6 +84,15 @@ func (a *app) reportCheck(ctx context.Context, r checkReport, data bool) (err er
 		return err
 	}
 	return failure
+}
+
+func (a *app) checkDefinitions(ctx context.Context) (*result.DefinitionCheck, error) {
+	e, err := a.openEngine()
+	if err != nil {
+		return nil, err
+	}
+	defer e.Close()
+	return e.CheckDefinitions(ctx)
 }
 
 func (a *app) showCheck(r checkReport) {
@@ -96,6 +112,13 @@ func (a *app) showCheck(r checkReport) {
 		defer a.sayEmpty()
 	}
 	a.out.Line("Checked %s: %d damaged.", render.Count(int64(r.Snapshots), "snapshot"), len(r.Problems))
+	if d := r.Definitions; d != nil && d.Definitions+d.Views+d.Questions > 0 {
+		for _, problem := range d.Problems {
+			a.out.Warn("%s", worded(problem))
+		}
+		count := func(n int, noun string) string { return render.Count(int64(n), noun) }
+		a.out.Line("Checked %s, %s and %s: %s.", count(d.Definitions, "definition"), count(d.Views, "view"), count(d.Questions, "question"), count(len(d.Problems), "fault"))
+	}
 	if r.Findings != nil {
 		a.showAllFindings(r.Findings)
 	}

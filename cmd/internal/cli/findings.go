@@ -13,11 +13,7 @@ import (
 
 // findings lists those of some entities, or of all, that a role sees. An entity that can't be read is passed to failed.
 func (a *app) findings(ctx context.Context, names []string, failed func(entity string, err *catalog.Error)) ([]*result.Findings, error) {
-	dir, err := a.storeDir()
-	if err != nil {
-		return nil, err
-	}
-	e, err := engine.Open(dir, engine.Options{Role: a.role})
+	e, err := a.openEngine()
 	if err != nil {
 		return nil, err
 	}
@@ -102,4 +98,12 @@ func (a *app) showAllFindings(entities []*result.Findings) {
 		unexpected, expected = unexpected+len(e.Findings), expected+len(e.Expected)
 	}
 	a.out.Line("Checked the data of %s: %s, and %d more expected.", render.Count(int64(len(entities)), "entity"), render.Count(int64(unexpected), "finding"), expected)
+}
+
+func (a *app) openEngine() (*engine.Engine, error) {
+	dir, err := a.storeDir()
+	if err != nil {
+		return nil, err
+	}
+	return engine.Open(dir, engine.Options{Role: a.role})
 }

@@ -21,8 +21,11 @@ func Entities(entities []result.ListedEntity) Table {
 			t.Rows = append(t.Rows, []string{e.Name, Null, Null, Null, Null, string(e.Error.Code)})
 			continue
 		}
-		f := e.Freshness[0]
-		t.Rows = append(t.Rows, []string{e.Name, humanize.Comma(*e.Rows), fmt.Sprint(*e.FieldCount), f.SnapshotAt.Format("2006-01-02"), strings.TrimSuffix(Age(f), " old"), e.Description})
+		f, rows := e.Freshness[0], e.Kind
+		if e.Rows != nil {
+			rows = humanize.Comma(*e.Rows)
+		}
+		t.Rows = append(t.Rows, []string{e.Name, rows, fmt.Sprint(*e.FieldCount), f.SnapshotAt.Format("2006-01-02"), strings.TrimSuffix(Age(f), " old"), e.Description})
 	}
 	return t
 }
@@ -95,10 +98,11 @@ func sparkline(counts []int64) (line string) {
 // About writes what a description says beside its fields.
 func (s Screen) About(d *result.Description) {
 	for _, f := range d.Fields {
-		if f.Description != "" {
-			s.Line("%s: %s", f.Name, f.Description)
+		if said := aboutField(f); said != "" {
+			s.Line("%s: %s", f.Name, said)
 		}
 	}
+	s.meaning(d.Meaning)
 	if d.Key != nil {
 		s.Line("Key: %s", strings.Join(d.Key, ", "))
 	}

@@ -154,6 +154,7 @@ func (s Screen) Disclosure(e *result.Envelope, asked Asked) {
 	}
 	s.named(e.Definitions)
 	s.named(e.FieldNotes)
+	s.units(e.Units)
 	s.Withheld(e.Redacted)
 	s.Notices(e.Noticed, asked.Label)
 	if e.TiedWithNext {

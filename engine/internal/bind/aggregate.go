@@ -22,6 +22,8 @@ type collective struct {
 	asked int
 	by    []*ir.Value
 	order []ir.SortKey
+	// counts, if not nil, is the thing whose rows a measure from candor.yaml is about, where the frame has other rows.
+	counts *ir.Grain
 	// strikes are what findings may do to each result, where it was last weighed.
 	strikes []traps.Strike
 }
@@ -33,6 +35,7 @@ func (e env) collective(f *funcs.Func, n *formula.Call, role Role) (c *collectiv
 	if c.where, err = e.predicate(n.Where); err != nil {
 		return nil, err
 	}
+	e.borrow(c)
 	if c.where != nil || role == RollupWhere {
 		e.query.Filters = append(e.query.Filters, FilterUse{Role: role, Rows: e.frame, Test: c.where})
 	}
@@ -83,7 +86,7 @@ func (b *binder) weigh(c *collective, row *ir.Key, agreed []*ir.Value, rows ir.N
 	s := Statistic{
 		Func: c.Func, Inputs: c.Inputs(), Of: c.frame.Name, Row: row,
 		Agreed: append(ir.Identities(agreed), fixed...), Part: append(ir.Partition(agreed), fixed...),
-		Rows: ir.Filtered(rows, c.where.Expr()), Level: c.frame.Level,
+		Rows: ir.Filtered(rows, c.where.Expr()), Level: c.frame.Level, Counts: c.counts,
 	}
 	c.strikes = nil
 	for _, strike := range c.taking(s.Agreed).Strikes() {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/engine/internal/formula"
 	"github.com/candor/candor/engine/internal/ir"
 	"github.com/candor/candor/engine/internal/literal"
 	"github.com/candor/candor/engine/query"
@@ -37,6 +38,7 @@ type Input struct {
 	// Unexamined, like Needs, must be seen to before the request is bound again and run.
 	Unexamined []Unexamined
 	Exclusions []Exclusion
+	Relied
 	// Joins names the joins and expansions, any of which may make the work explode.
 	Joins []string
 	// ReadsNow means that the answer depends on [Context.Now].
@@ -68,6 +70,12 @@ type binder struct {
 	// spelled holds the catalog's spelling of each name of a structured form, by its path.
 	spelled map[string]string
 	spent   budget
+	// sealed means that a definition or a view is being bound, which can't name the request's results.
+	sealed bool
+	// homes holds each part of the definitions that have been written out, and used all that the answer depends on.
+	homes map[formula.Node]home
+	used  map[usedName]bool
+	*trials
 }
 
 // budget counts toward a request's limits.
@@ -75,7 +83,10 @@ type budget struct{ conditions, branches, parts, joins int }
 
 func newBinder(ctx Context) *binder {
 	clock := &literal.Clock{Zone: time.UTC}
-	return &binder{Context: ctx, clock: clock, query: &Query{Clock: clock, Upstream: map[*ir.Timeline]Upstream{}}, spelled: map[string]string{}}
+	return &binder{
+		Context: ctx, clock: clock, query: &Query{Clock: clock, Upstream: map[*ir.Timeline]Upstream{}}, spelled: map[string]string{},
+		homes: map[formula.Node]home{}, used: map[usedName]bool{}, trials: &trials{tried: map[trialKey]*Defined{}, benches: map[trialKey]*scope{}},
+	}
 }
 
 func (b *binder) finishInput() Input {

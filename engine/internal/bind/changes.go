@@ -72,6 +72,10 @@ func Changes(ctx Context, from, to *catalog.Entity, req query.Changes) (c *Compa
 	if err := c.filter(b, req.Filter); err != nil {
 		return nil, err
 	}
+	for _, p := range slices.Concat(c.Keys, c.Pairs) {
+		b.touch(cmp.Or(p.After, p.Before))
+	}
+	b.sumUp()
 	c.Input = b.finishInput()
 	c.Unexamined = b.unexamined(slices.DeleteFunc([]*Query{c.Later, c.Earlier}, func(q *Query) bool { return q == nil })...)
 	return c, nil

@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/candor/candor/catalog"
@@ -89,7 +90,7 @@ func (e env) value(node formula.Node) (*ir.Value, error) {
 		return nil, node.At().Blame(err)
 	}
 	if name, ok := node.(*formula.Name); ok {
-		return e.name(name)
+		return e.nameOrMeasure(name)
 	}
 	if g, ok := e.level.(*grouping); ok && e.given[node] == nil {
 		if v := g.writtenAs(node, e.given == nil); v != nil {
@@ -101,7 +102,20 @@ func (e env) value(node formula.Node) (*ir.Value, error) {
 		return nil, err
 	}
 	e.frame.label(v, e.textOf(node))
+	v.Unit = cmp.Or(e.homes[node].unit, v.Unit)
 	return v, nil
+}
+
+func (e env) nameOrMeasure(n *formula.Name) (*ir.Value, error) {
+	tree, err := e.measureNamed(n)
+	switch {
+	case err != nil:
+		return nil, err
+	case tree == nil:
+		return e.name(n)
+	}
+	e.root, e.as = tree, n.Text
+	return e.operand(tree)
 }
 
 func (e env) unnamed(node formula.Node) (*ir.Value, error) {
@@ -122,10 +136,15 @@ func (e env) name(n *formula.Name) (*ir.Value, error) {
 	if n.Text == "" {
 		return nil, n.Blame(catalog.Errorf(catalog.InvalidRequest, "A field's name is required here."))
 	}
-	v, err := e.level.resolve(n.Text)
+	resolve := e.level.resolve
+	if h, written := e.homes[n]; written {
+		resolve = h.resolve
+	}
+	v, err := resolve(n.Text)
 	if err != nil {
 		return nil, n.Blame(err)
 	}
+	e.touch(v)
 	if e.filtering != "" {
 		e.resolved = append(e.resolved, v)
 	}

@@ -46,7 +46,8 @@ func (s *selection) suggestWays(err error, over string) error {
 		return err
 	}
 	choices := s.root.wayNames(func(*relationship) bool { return true })
-	for _, v := range s.everything() {
+	all, _ := s.everything(false) // without them there are fewer choices
+	for _, v := range all {
 		if v.Kind() == catalog.JSON {
 			choices = append(choices, v.Name)
 		}

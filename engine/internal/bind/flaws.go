@@ -121,7 +121,7 @@ func (b *binder) unexamined(queries ...*Query) []Unexamined {
 	for _, read := range b.input.Reads {
 		u := Unexamined{Entity: b.examined(read)}
 		for i, f := range u.Entity.Fields {
-			if f.Findings == nil && used[field{read.Stamp.ID, f.Index}] {
+			if f.Findings == nil && (used[field{read.Stamp.ID, f.Index}] || sums && u.Entity.HoldsUnits(f)) {
 				u.Fields = append(u.Fields, i)
 			}
 		}

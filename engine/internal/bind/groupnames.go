@@ -15,7 +15,7 @@ func (g *grouping) find(name string) *ir.Value {
 	if i := catalog.Match(g.defined, nameOf, name); i >= 0 {
 		return g.defined[i]
 	}
-	return nil
+	return renamed(g.Keys, name)
 }
 
 func (g *grouping) knows(name string) bool { return g.find(name) != nil || g.rows.knows(name) }
@@ -28,6 +28,9 @@ func (g *grouping) resolve(name string) (*ir.Value, error) {
 		return nil, err
 	}
 	err := catalog.Errorf(catalog.UnknownField, "%s is not a group key, a measure or a derived value", catalog.Quote(name))
+	if d := g.rows.root.definition(name); d != nil && d.Kind == catalog.NamedMeasure {
+		return nil, err.Fix("it is a measure of %s, so add it to measures", catalog.Quote(g.rows.root.Name)).Suggest(name, ir.Names(g.defined))
+	}
 	if g.ofMeasures && g.rows.knows(name) {
 		err = catalog.Errorf(catalog.UnknownField, "%s belongs to each row, and a measure has one value for the group", catalog.Quote(name)).
 			Fix("put it inside an aggregate, such as sum or max, or add it to groupBy")

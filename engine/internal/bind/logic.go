@@ -72,6 +72,12 @@ func (e env) logic(node formula.Node, negated bool) (*Predicate, error) {
 		return e.flag(node, negated)
 	}
 	switch n := node.(type) {
+	case *formula.Name:
+		if tree, err := e.filterNamed(n); err != nil {
+			return nil, err
+		} else if tree != nil {
+			return e.logic(tree, negated)
+		}
 	case *formula.Not:
 		return e.logic(n.Term, !negated)
 	case *formula.Comparison:

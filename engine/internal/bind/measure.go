@@ -28,6 +28,9 @@ func (s *scope) measure(req query.Measure, path string, role Role, prefix string
 	} else if m.tree, err = parse(req.Formula, path, req.Function != "" || req.Field != "" || !(query.Filter{All: req.Where}).IsZero()); err == nil {
 		m.applied.As, err = nameFormula(req.As, req.Formula, m.tree, path, taken)
 	}
+	if err == nil {
+		m.tree, err = s.withMeasures(m.tree, taken)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -19,6 +19,9 @@ func (e env) membership(n *formula.Membership, negated bool) (*Predicate, error)
 	if err != nil {
 		return nil, err
 	}
+	if h, written := e.homes[n]; written {
+		defer e.seal(h.at.meanings.view)()
+	}
 	rows, field, err := e.listedIn(n.Of)
 	if err != nil {
 		return nil, err

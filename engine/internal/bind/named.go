@@ -4,7 +4,9 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/engine/internal/ir"
+	"github.com/candor/candor/engine/internal/literal"
 )
 
 // named is a query's result, as later ones can use it.
@@ -20,6 +22,10 @@ type named struct {
 	level    *ir.Value
 	// ways lists the relationships that it keeps, with their keys among its fields.
 	ways func() []*relationship
+	// savedAs is set if it is a view. savedIn and savedAt are then the state and the clock that it was asked for in.
+	savedAs string
+	savedIn *catalog.View
+	savedAt *literal.Clock
 }
 
 // share closes the query that is being bound, and makes its result. allFields means that it names none.
@@ -60,7 +66,8 @@ func (b *binder) share(s *selection, allFields bool) *named {
 		r.rowID = rows.Column("row", &ir.Window{Reduce: *ir.Aggregated(ir.RowNumber, ir.Integer, nil), By: order})
 	}
 	r.present = rows.Column("present", ir.Always)
-	r.shared = &ir.Shared{Input: rows.Node, Number: len(b.results) + 1}
+	b.shared++
+	r.shared = &ir.Shared{Input: rows.Node, Number: b.shared}
 	return r
 }
 
@@ -152,6 +159,9 @@ func (b *binder) use(result *named, prefix string) *Relation {
 		return ways
 	})
 	b.inherit(result.Query, reuse, r)
+	if m := result.From.meanings; m != nil && result.passesOn {
+		b.withMeanings(r, m.view, m.entity, prefix)
+	}
 	return r
 }
 

@@ -22,7 +22,7 @@ type Exclusion struct {
 // narrowedColumns reads an entity under a row filter, and then without the rows that it
 // excludes. Both may test what the role can't see, and neither takes anything from the request.
 func (b *binder) narrowedColumns(view *catalog.View, r *Relation) (map[int]*ir.Column, error) {
-	inner := newBinder(Context{View: view.Unbound(), Known: b.Known, Now: b.Now})
+	inner := b.aside(view.Unbound())
 	inner.filtering = r.Entity.Stamp.ID
 	whole, err := inner.View.Snapshot(r.Entity.Entry())
 	if err != nil {
@@ -47,6 +47,7 @@ func (b *binder) narrowedColumns(view *catalog.View, r *Relation) (map[int]*ir.C
 		}
 	}
 	b.input.Snapshots = append(b.input.Snapshots, inner.input.Snapshots...)
+	b.input.Unseen = append(b.input.Unseen, inner.input.Definitions)
 	b.input.Needs = append(b.input.Needs, inner.input.Needs...)
 	b.input.ReadsNow = b.input.ReadsNow || inner.input.ReadsNow
 	r.Node, r.RowID = s.Node, all.RowID
@@ -82,13 +83,16 @@ func (s *scope) keepInScope(e *catalog.Entity) error {
 func (s *scope) exclude(view *catalog.View, e *catalog.Entity) (Exclusion, error) {
 	s.resolved = nil
 	drop, err := s.env().filter(query.Filter{Formula: e.Exclude})
-	withheld := slices.ContainsFunc(s.resolved, func(v *ir.Value) bool { return !sees(view, v.Sources[0].Origin) })
+	withheld := slices.ContainsFunc(s.resolved, func(v *ir.Value) bool {
+		d := e.Definition(v.Name)
+		return d != nil && d.Withheld || slices.ContainsFunc(v.Sources, func(source ir.Source) bool { return !sees(view, source.Origin) })
+	})
 	if err != nil {
 		cause := message.Phrasef("the cause is withheld")
 		if !withheld {
 			cause = message.Phrasef("%s", strings.TrimSuffix(message.Message{Fact: catalog.AsError(err).Parts.Fact}.String(), "."))
 		}
-		return Exclusion{}, catalog.Errorf(catalog.BadConfig, "In candor.yaml, the exclude of %s does not fit this snapshot (%s), so none of its rows are served", catalog.Quote(e.Name), cause).
+		return Exclusion{}, catalog.Errorf(catalog.BadConfig, "In candor.yaml, line %d, the exclude of %s does not fit this snapshot (%s), so none of its rows are served", e.ExcludeLine, catalog.Quote(e.Name), cause).
 			Fix("%s the formula", message.OwnerMustMend)
 	}
 	exclusion := Exclusion{Entity: e, Withheld: withheld, Count: ir.Summary(s.Node, ir.CountOf(drop.Expr()))}

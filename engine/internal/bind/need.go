@@ -28,7 +28,7 @@ func (*Pending) Error() string { return "the request has needs" }
 
 // measured returns the rows of a statement, or else notes the need for them. what tells it from the query's other needs.
 func (b *binder) measured(what string, vetoes bool, statement func() ir.Select) ([][]catalog.Value, bool) {
-	key := fmt.Sprintf("%q", []string{b.filtering, b.query.Name, what})
+	key := fmt.Sprintf("%q", []string{b.filtering, b.query.Name, strconv.Itoa(b.query.use), what})
 	rows, known := b.Known[key]
 	if !known {
 		need := Need{Key: key, Statement: statement(), Vetoes: vetoes}

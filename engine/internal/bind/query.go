@@ -16,7 +16,9 @@ type Request struct {
 	Input
 	*Query
 	// Stages are the queries of the named results.
-	Stages   []*Query
+	Stages []*Query
+	// Withheld names the fields of what it is about that the role may not see.
+	Withheld []string
 	PageSize int
 	Arrays   bool
 	// Applied is the request as understood, with its defaults, to be written as JSON.
@@ -55,6 +57,10 @@ type Query struct {
 	Repeatable bool
 
 	Uses
+	// use keeps its needs apart: it counts the times that a view has been bound, and is -1 where definitions are tried.
+	use int
+	// passesOn means that the result has all the fields of its rows, so that their definitions still apply.
+	passesOn bool
 }
 
 // Upstream is a timeline as an earlier query had it.
@@ -141,6 +147,8 @@ type Statistic struct {
 	// Rows yields those rows, and Level is set if they may include subtotals.
 	Rows  ir.Node
 	Level *ir.Value
+	// Counts, if not nil, is what it is meant to take in once each.
+	Counts *ir.Grain
 	// Strikes are those that only all of the rows together can show.
 	Strikes []traps.Strike
 }

@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"errors"
 	"slices"
 	"time"
 
@@ -33,6 +34,8 @@ type Relation struct {
 	// Flaws are what findings may do to whole rows.
 	Flaws ir.Flaws
 
+	// meanings is nil if no definition applies.
+	meanings *meanings
 	// unique lists, for a result, sets of fields of which no two rows share all the values, nulls aside.
 	unique [][]*ir.Value
 	// relationships lists the ways to other rows.
@@ -44,6 +47,12 @@ func (r *Relation) Field(name string) (*ir.Value, *catalog.Error) {
 	if i := slices.IndexFunc(r.Fields, func(v *ir.Value) bool { return v.Name == name }); i >= 0 {
 		return r.Fields[i], nil
 	}
+	if v := renamed(r.Fields, name); v != nil {
+		return v, nil
+	}
+	if r.Entity != nil {
+		name = r.Entity.NewName(name)
+	}
 	named := catalog.Entity{Name: r.Name, Redacted: r.Withheld}
 	for i, v := range r.Fields {
 		named.Fields = append(named.Fields, &catalog.Field{Name: v.Name, Index: i})
@@ -53,6 +62,16 @@ func (r *Relation) Field(name string) (*ir.Value, *catalog.Error) {
 		return nil, err
 	}
 	return r.Fields[f.Index], nil
+}
+
+// renamed returns the stored field that a name means by its old one, or nil.
+func renamed(values []*ir.Value, name string) *ir.Value {
+	for _, v := range values {
+		if len(v.Sources) == 1 && v.Sources[0].Field.Name == v.Name && v.Name != name && v.Sources[0].Field.StoredName() == name {
+			return v
+		}
+	}
+	return nil
 }
 
 // uniqueKeys lists sets of fields of which no two rows share all the values, nulls aside.
@@ -86,25 +105,41 @@ func (s source) name() string {
 	return s.entity.Name
 }
 
-// source finds the result or the entity that a name means.
-func (b *binder) source(name, path string) (source, error) {
-	names := make([]string, len(b.results))
-	for i, r := range b.results {
-		names[i] = r.Name
+// entries lists the request's own results, as far as they can be named.
+func (b *binder) entries() (results []*named, names []string) {
+	for _, r := range b.results {
+		if r.savedAs == "" && !b.sealed {
+			results, names = append(results, r), append(names, r.Name)
+		}
 	}
+	return results, names
+}
+
+// source finds the result, the entity or the view that a name means.
+func (b *binder) source(name, path string) (source, error) {
+	results, names := b.entries()
 	if i := catalog.Match(names, func(n string) string { return n }, name); i >= 0 {
-		return source{result: b.results[i]}, nil
+		return source{result: results[i]}, nil
 	}
 	e, err := b.View.Entity(name)
 	if err == nil {
 		return source{entity: e, view: b.View}, nil
+	}
+	if saved := b.View.SavedView(name); saved != "" {
+		r, err := b.savedView(saved)
+		if _, waiting := errors.AsType[*Pending](err); err == nil || waiting {
+			return source{result: r}, err
+		}
+		if failure := catalog.AsError(err); failure.Code != catalog.RedactedField || b.sealed { // else it does not exist for the role
+			return source{}, failure.At(path)
+		}
 	}
 	failure := *catalog.AsError(err)
 	if failure.Path == "entity" {
 		failure.Path = path
 	}
 	if failure.Allowed != nil && failure.Path == path {
-		failure.Allowed = catalog.Nearest(name, slices.Concat(names, b.View.Names()))
+		failure.Allowed = catalog.Nearest(name, slices.Concat(names, b.View.Names(), b.viewNames()))
 	}
 	return source{}, &failure
 }
@@ -119,6 +154,6 @@ func (b *binder) open(s source, prefix string) (*Relation, error) {
 
 // peek opens a source only to see its names, or returns nil. The request does not thereby read it.
 func (b *binder) peek(s source) *Relation {
-	r, _ := newBinder(b.Context).open(s, "")
+	r, _ := b.aside(b.View).open(s, "")
 	return r
 }

@@ -96,6 +96,7 @@ func (s *scope) reach(r *relationship, name string) (*partners, error) {
 		key := to.stored(pair[1])
 		own, theirs := funcs.AsKeys(r.own[i].Expr, key.Expr)
 		p.addKey(r.own[i], key, own, theirs)
+		s.touch(r.own[i], key)
 	}
 	return p, nil
 }

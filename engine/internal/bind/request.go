@@ -68,7 +68,7 @@ func (b *binder) begin(req query.Selection) (from *Relation, entries []query.Ent
 	if b.clock, err = literal.ClockNamed(req.TimeZone); err != nil {
 		return nil, nil, err
 	}
-	if err := b.View.ReadAsOf(RootEntity(req.Entity, req.With), req.AsOf, b.clock.Zone); err != nil {
+	if err := b.readAsOf(RootEntity(req.Entity, req.With), req.AsOf); err != nil {
 		return nil, nil, err
 	}
 	if entries, err = b.with(req.With); err != nil {
@@ -87,7 +87,10 @@ func (b *binder) today() today {
 
 // finish checks the size and shape of a page, and records them and the zone as understood.
 func (b *binder) finish(req query.Paging, selection *query.Selection, paging *query.Paging) (r *Request, err error) {
-	r = &Request{Input: b.finishInput(), Query: b.query, Arrays: req.Shape == query.Arrays}
+	b.touch(b.query.Outputs...)
+	b.sumUp()
+	withheld := slices.Concat(b.query.From.Withheld, b.withheldFields(b.query.From))
+	r = &Request{Withheld: withheld, Input: b.finishInput(), Query: b.query, Arrays: req.Shape == query.Arrays}
 	for _, result := range b.results {
 		r.Stages = append(r.Stages, result.Query)
 	}
@@ -125,7 +128,10 @@ func (b *binder) rows(from *Relation, req query.Rows) (s *selection, applied que
 	}
 	applied = query.Rows{Selection: s.applied, Fields: ir.Names(q.Outputs)}
 	if len(q.Outputs) == 0 {
-		q.Outputs = s.everything()
+		q.passesOn = q.passesOn && !q.Multiplied
+		if q.Outputs, err = s.everything(q.passesOn); err != nil {
+			return nil, applied, err
+		}
 	}
 	if applied.OrderBy, err = s.env().orderBy(req.OrderBy); err != nil {
 		return nil, applied, err

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/engine/internal/funcs"
 	"github.com/candor/candor/engine/internal/ir"
 	"github.com/candor/candor/engine/internal/traps"
 )
@@ -49,6 +50,7 @@ func (b *binder) scan(view *catalog.View, e *catalog.Entity, prefix string) (*Re
 	stored := traps.Stored{Fields: r.Fields, RowID: r.RowID, Key: r.Key}
 	stored.Set(examined, prefix)
 	r.Flaws, r.Present, r.relationships = stored.Flaws, r.RowID, relationshipsOf(view, r)
+	b.withMeanings(r, view, e, prefix)
 	return r, nil
 }
 
@@ -69,13 +71,22 @@ func (b *binder) columns(view *catalog.View, r *Relation) (map[int]*ir.Column, e
 	b.input.Snapshots = append(b.input.Snapshots, e.Stamp)
 	scan := &ir.Scan{SnapshotID: e.Stamp.ID, RowID: &ir.Column{Label: "row", Of: ir.Integer}, Stored: map[*ir.Column]int{}}
 	columns := map[int]*ir.Column{}
+	cleaned := &ir.Project{Input: scan}
 	for _, f := range e.Fields {
 		c := &ir.Column{Label: f.Name, Of: f.Type}
+		if f.Cleaning != nil {
+			raw := &ir.Column{Label: f.Name, Of: f.Cleaning.Stored}
+			columns[f.Index], scan.Stored[raw] = c, f.Index
+			cleaned.Adds = append(cleaned.Adds, ir.Definition{Column: c, Expr: funcs.Cleaned(raw, f.Cleaning, f.Type)})
+			continue
+		}
 		if p := f.Profile; p != nil && p.Min != nil && f.Type.Kind.Exact() {
 			ir.Bounded(c, max(ir.WholeDigitsOf(*p.Min), ir.WholeDigitsOf(*p.Max)))
 		}
 		columns[f.Index], scan.Stored[c] = c, f.Index
 	}
-	r.Node, r.RowID = scan, scan.RowID
+	if r.Node, r.RowID = scan, scan.RowID; cleaned.Adds != nil {
+		r.Node = cleaned
+	}
 	return columns, nil
 }

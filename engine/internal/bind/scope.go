@@ -32,25 +32,40 @@ func (s *scope) env() env { return env{binder: s.binder, frame: s.Frame, level: 
 
 // taken lists the names that a new one must not repeat, the request's own first.
 func (s *scope) taken() []string {
-	return slices.Concat(ir.Names(s.defined), ir.Names(s.root.Fields), s.root.Withheld)
+	return slices.Concat(ir.Names(s.defined), ir.Names(s.root.Fields), s.root.Withheld, s.root.definedNames(catalog.NamedField))
 }
 
-// everything lists what a request with no fields gets.
-func (s *scope) everything() []*ir.Value {
-	all := slices.Clone(s.root.Fields)
+// everything lists what a request with no fields gets. If it is passedOn, the named fields that a later query can work out are left to that.
+func (s *scope) everything(passedOn bool) ([]*ir.Value, error) {
+	named, err := s.namedFields(s.root, passedOn)
+	if err != nil {
+		return nil, err
+	}
+	all := slices.Concat(s.root.Fields, named)
 	for _, at := range s.expansions {
+		if named, err = s.namedFields(at, false); err != nil {
+			return nil, err
+		}
 		for _, field := range at.Fields {
-			if v := at.value(field); !slices.Contains(s.taken(), v.Name) {
-				all = append(all, v)
-			}
+			all = s.unlessTaken(all, at.value(field))
+		}
+		all = s.unlessTaken(all, named...)
+	}
+	return append(all, without(s.defined, s.unlisted)...), nil
+}
+
+func (s *scope) unlessTaken(all []*ir.Value, more ...*ir.Value) []*ir.Value {
+	for _, v := range more {
+		if !slices.Contains(s.taken(), v.Name) {
+			all = append(all, v)
 		}
 	}
-	return append(all, without(s.defined, s.unlisted)...)
+	return all
 }
 
 // withheld names the fields that would be among those, but for the role.
 func (s *scope) withheld() []string {
-	names := slices.Clone(s.root.Withheld)
+	names := slices.Concat(s.root.Withheld, s.withheldFields(s.root.Relation))
 	for _, at := range s.expansions {
 		for _, name := range at.Withheld {
 			names = append(names, at.path+name)
@@ -74,9 +89,7 @@ func (s *scope) resolve(name string) (*ir.Value, error) {
 	if v := s.definedAs(name); v != nil {
 		return v, nil
 	}
-	if rest, aliased := strings.CutPrefix(name, s.alias+"."); aliased && s.alias != "" && !s.knows(name) {
-		name = rest
-	}
+	name = s.unaliased(name)
 	v, err := s.follow(s.root, name)
 	if err != nil {
 		failure := new(*catalog.AsError(err))
@@ -88,13 +101,20 @@ func (s *scope) resolve(name string) (*ir.Value, error) {
 	return v, nil
 }
 
+func (s *scope) unaliased(name string) string {
+	if rest, aliased := strings.CutPrefix(name, s.alias+"."); aliased && s.alias != "" && !s.knows(name) {
+		return rest
+	}
+	return name
+}
+
 func (s *scope) knows(name string) bool {
-	if s.root.has(name) || s.definedAs(name) != nil {
+	if s.root.has(name) || s.definedAs(name) != nil || s.root.definition(name) != nil {
 		return true
 	}
 	for r, rest := firstStep(s.root.ways(), name); r != nil && r.Err == nil; {
 		to := s.peek(r.to)
-		if to == nil || to.has(rest) {
+		if to == nil || to.has(rest) || to.definition(rest) != nil {
 			return true
 		}
 		r, rest = firstStep(to.relationships(), rest)
@@ -110,6 +130,8 @@ func (s *scope) follow(at *step, name string) (*ir.Value, error) {
 		return at.value(field), nil
 	case unknown.Code != catalog.UnknownField:
 		return nil, unknown
+	case at.definition(name) != nil:
+		return s.named(at, *at.definition(name))
 	}
 	r, rest := firstStep(at.ways(), name)
 	switch {
@@ -155,6 +177,9 @@ func (s *scope) choices(at *step) []string {
 	var list []string
 	for _, f := range at.Fields {
 		list = append(list, at.path+f.Name)
+	}
+	for _, name := range at.definedNames(catalog.NamedField, catalog.NamedFilter, catalog.NamedMeasure) {
+		list = append(list, at.path+name)
 	}
 	for _, r := range at.ways() {
 		if r.Err != nil || r.toMany() {

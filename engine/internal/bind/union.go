@@ -37,6 +37,10 @@ func (b *binder) union(entry query.Entry) (*Relation, []string, error) {
 			return nil, nil, err
 		}
 		member, err := b.open(from, "")
+		if err == nil {
+			b.query.From = member // a formula takes the snapshot's time from it
+			member, err = b.completed(member)
+		}
 		if err != nil {
 			return nil, nil, err
 		}

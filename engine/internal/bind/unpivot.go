@@ -18,6 +18,11 @@ func (s *selection) unpivot(req query.Unpivot) error {
 	if req.IsZero() {
 		return nil
 	}
+	whole, err := s.complete(s.root)
+	if err != nil {
+		return err
+	}
+	s.root.Relation = whole
 	fields, err := s.unpivoted(&req)
 	if err != nil {
 		return err

@@ -44,10 +44,7 @@ func (b *binder) startQuery(name, path string) {
 }
 
 func (b *binder) checkEntry(entry query.Entry, path string) error {
-	var taken []string
-	for _, r := range b.results {
-		taken = append(taken, r.Name)
-	}
+	_, taken := b.entries()
 	refuse := func(key, fact, fix string) error {
 		return catalog.Errorf(catalog.InvalidRequest, "%s", fact).Fix("%s", fix).At(path + "." + key)
 	}
@@ -79,6 +76,7 @@ func aggregates(entry query.Entry) bool {
 
 // entry binds one named result.
 func (b *binder) entry(entry query.Entry, earlier []query.Entry) (applied query.Entry, err error) {
+	outer := b.clock
 	if entry.TimeZone != "" {
 		if b.clock, err = literal.ClockNamed(entry.TimeZone); err != nil {
 			return applied, err
@@ -87,7 +85,7 @@ func (b *binder) entry(entry query.Entry, earlier []query.Entry) (applied query.
 	}
 	if entry.AsOf != "" {
 		b.View = b.View.Fork()
-		if err := b.View.ReadAsOf(RootEntity(firstRead(entry), earlier), entry.AsOf, b.clock.Zone); err != nil {
+		if err := b.readAsOf(RootEntity(firstRead(entry), earlier), entry.AsOf); err != nil {
 			return applied, err
 		}
 	}
@@ -106,6 +104,7 @@ func (b *binder) entry(entry query.Entry, earlier []query.Entry) (applied query.
 		s, applied.Groups, err = b.groups(from, entry.Groups)
 	} else {
 		var rows query.Rows
+		b.query.passesOn = entry.Fields == nil && b.clock == outer
 		s, rows, err = b.rows(from, query.Rows{Selection: entry.Selection, Fields: entry.Fields, Paging: entry.Paging})
 		applied.Selection, applied.Fields, applied.Paging = rows.Selection, rows.Fields, rows.Paging
 	}

@@ -19,7 +19,11 @@ func repeatedValues(s subject) []step {
 		for _, input := range statistic.Inputs {
 			taken.Grains = append(taken.Grains, input.Grains...)
 		}
-		if statistic.Func.Weighing == funcs.Unweighted || !taken.RepeatedIn(statistic.Row, statistic.Part) {
+		counts := statistic.Counts != nil && statistic.Func.Summing == ir.Totals && statistic.Func.Weighing == funcs.Unweighted
+		if counts {
+			taken.Grains = []ir.Grain{*statistic.Counts}
+		}
+		if statistic.Func.Weighing == funcs.Unweighted && !counts || !taken.RepeatedIn(statistic.Row, statistic.Part) {
 			continue
 		}
 		if statistic.Func.Weighing == funcs.Central && ir.Determine(statistic.Agreed, taken.GrainKeys()...) {

@@ -98,6 +98,7 @@ func (c *Call) Aggregate(over Over) (*ir.Value, *Refusal) {
 	}
 
 	v := ir.Summarized(e, ir.AggregateUse{Summing: c.Summing, Inputs: inputs, Clauses: over.Clauses, Grain: over.Grain, AddsFloats: addsFloats})
+	v.Unit = c.Unit()
 	if hasNulls {
 		v.Skipped = ir.Apply(ir.Subtract, ir.Integer, rows, values)
 	}

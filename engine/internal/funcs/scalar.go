@@ -34,6 +34,7 @@ func (c *Call) Apply(reached ir.Expr) (*ir.Value, *ir.Hazard, *Refusal) {
 		c.certain = true
 	}
 	v := ir.Scalar(e, use)
+	v.Unit = c.Unit()
 	if c.axis != nil {
 		v.Axis = c.axis
 	}

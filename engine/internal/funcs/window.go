@@ -20,6 +20,7 @@ func (c *Call) Window(over Over) (*ir.Value, *Refusal) {
 		Summing: c.Summing, Inputs: inputs, Clauses: over.Clauses, Grain: over.Grain,
 		AddsFloats: c.addsFloats, Neighbourly: c.Weighing == Unweighted && c.By == MustOrder,
 	})
+	v.Unit = c.Unit()
 	if c.addsFloats {
 		v.Stability = ir.Unstable
 	}

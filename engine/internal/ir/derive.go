@@ -14,6 +14,7 @@ func Stored(origin *Origin, row *Key) *Value {
 		Lineage: Lineage{
 			Sources:  []Source{{Origin: origin}},
 			Identity: KeyFrom(row),
+			Unit:     f.Unit,
 			Grains:   []Grain{{Label: origin.Label, Holder: origin.Entity.Name, Keys: []*Key{row}}},
 		},
 	}

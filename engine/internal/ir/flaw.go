@@ -40,6 +40,9 @@ type Flaw struct {
 	Key, Of *Key
 }
 
+// notAdditive is the code of the one trap that is declared and never found.
+const notAdditive catalog.NoticeCode = "notAdditive"
+
 // Flaws are those of one value, or of some rows. No method changes its receiver.
 type Flaws []Flaw
 
@@ -141,6 +144,9 @@ func (f Flaw) survives(result catalog.Kind, input *Value, use ScalarUse) bool {
 	switch f.Code {
 	case catalog.SpellingVariants:
 		return result == catalog.String
+	case notAdditive: // the difference of a level and its neighbour's is a flow
+		isNeighbours := func(other *Value) bool { return other != input && other.Collective && use.Meaning == Computes }
+		return result.Numeric() && !slices.ContainsFunc(use.Inputs, isNeighbours)
 	case catalog.DominantValue:
 		return result.Numeric()
 	case catalog.MixedUnits:

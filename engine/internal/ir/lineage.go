@@ -15,6 +15,8 @@ type Lineage struct {
 	Identity *Key
 	// Grains are the things that its amounts belong to. A constant or a comparison has none.
 	Grains []Grain
+	// Unit is the one that the configuration gives its amounts, as far as that is certain to hold.
+	Unit string
 	// Level marks an average, an extreme, a ratio or a rank of groups, which add up to nothing.
 	Level bool
 	// Overlaps are the distinct counts in it.

@@ -75,7 +75,7 @@ func (r *Reuse) time(old *Time) *Time {
 // Value returns a value of the result as a field of this use, held in a column.
 func (r *Reuse) Value(old *Value, column Expr) *Value {
 	v := &Value{Name: old.Name, Label: r.prefix + old.Name, Expr: column, Nullable: old.Nullable, Axis: old.Axis}
-	v.Lineage = Lineage{Sources: old.Sources, Identity: r.key(old.Identity), Time: r.time(old.Time), Stability: old.Stability}
+	v.Lineage = Lineage{Sources: old.Sources, Identity: r.key(old.Identity), Time: r.time(old.Time), Stability: old.Stability, Unit: old.Unit}
 	v.Identity.FollowsFrom(r.Row)
 	grain := Grain{Label: v.Label, Holder: r.result, Keys: []*Key{r.Row}}
 	if old.RepeatedIn(r.row, nil) {
@@ -118,6 +118,9 @@ func Stacked(column Expr, grain Grain, row *Key, layers []Layer) *Value {
 			times = append(times, layer.Time)
 		}
 		v.Stability, v.Nullable = max(v.Stability, layer.Stability), v.Nullable || layer.Nullable
+	}
+	if len(layers) > 0 && !slices.ContainsFunc(layers, func(l Layer) bool { return l.Unit != layers[0].Unit }) {
+		v.Unit = layers[0].Unit
 	}
 	v.Grains = []Grain{grain}
 	if v.dated().Time != nil {

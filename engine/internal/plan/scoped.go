@@ -30,3 +30,23 @@ func Scope(ctx bind.Context, e *catalog.Entity) (*Scoped, error) {
 	}
 	return s, nil
 }
+
+// Complete is all the rows of an entity or a view, with its named fields among the others.
+type Complete struct {
+	bind.Input
+	*bind.Relation
+	// Definer, if not nil, is the entity whose definitions apply to the rows.
+	Definer *catalog.Entity
+	// Rows yields every field and then each row's place, and Count their number.
+	Rows, Count ir.Select
+}
+
+// Whole plans the reading of a whole entity or view.
+func Whole(ctx bind.Context, name, asOf string) (*Complete, error) {
+	r, in, err := bind.Complete(ctx, name, asOf)
+	if err != nil {
+		return nil, err
+	}
+	rows := ir.Select{From: r.Node, Values: append(ir.Exprs(r.Fields), r.RowID)}
+	return &Complete{Input: in, Relation: r, Definer: r.Definer(), Rows: rows, Count: ir.Summary(r.Node, ir.CountOf(nil))}, nil
+}

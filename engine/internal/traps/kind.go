@@ -34,6 +34,8 @@ func kindOf(code catalog.NoticeCode) kind {
 		return kind{setUnits, strikeUnits, unitsNotice}
 	case catalog.DominantValue:
 		return kind{setValue, strikeDominant, dominantNotice}
+	case result.NotAdditive:
+		return kind{strike: strikeAdditive, notice: additiveNotice}
 	case catalog.GapInData:
 		return kind{notice: gapNotice}
 	case catalog.SnapshotShrank, catalog.PossiblyCut:
@@ -54,7 +56,13 @@ func Found(e *catalog.Entity) []catalog.Finding {
 			all = append(all, f.Findings.Found...)
 		}
 	}
-	return slices.DeleteFunc(all, func(found catalog.Finding) bool { return kindOf(found.Code).notice == nil })
+	for i, found := range all { // they hold stored names
+		all[i].Field, all[i].Fields = e.NewName(found.Field), nil
+		for _, name := range found.Fields {
+			all[i].Fields = append(all[i].Fields, e.NewName(name))
+		}
+	}
+	return slices.DeleteFunc(withDeclaredUnits(e, all), func(found catalog.Finding) bool { return kindOf(found.Code).notice == nil })
 }
 
 // Stored is one reading of an entity.
@@ -74,11 +82,19 @@ func (s *Stored) Set(e *catalog.Entity, prefix string) {
 			set(s, &ir.Trap{Finding: found, Entity: e, Prefix: prefix})
 		}
 	}
+	for i, f := range e.Fields {
+		if f.Additive != nil {
+			s.setAdditive(e, prefix, s.Fields[i], f.Additive.Across)
+		}
+	}
 }
 
-// field returns the field that a finding names. Findings are only ever of those that are seen.
+// field returns the field that has a name, or nil. Findings are only ever of those that are seen.
 func (s *Stored) field(name string) *ir.Value {
-	return s.Fields[slices.IndexFunc(s.Fields, func(v *ir.Value) bool { return v.Name == name })]
+	if i := slices.IndexFunc(s.Fields, func(v *ir.Value) bool { return v.Name == name }); i >= 0 {
+		return s.Fields[i]
+	}
+	return nil
 }
 
 // among is true where a field holds one of some values.

@@ -97,5 +97,5 @@ func (t Taking) Kept(column func(label string, e ir.Expr) ir.Expr) ir.Flaws {
 	if len(t.Inputs) == 0 {
 		return nil
 	}
-	return keptSpellings(t).With(keptUnits(t, column)...)
+	return slices.Concat(keptSpellings(t), keptUnits(t, column), keptAdditive(t, column))
 }

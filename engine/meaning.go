@@ -1,0 +1,206 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/engine/internal/bind"
+	"github.com/candor/candor/engine/internal/pager"
+	"github.com/candor/candor/engine/query"
+	"github.com/candor/candor/engine/result"
+	"github.com/candor/candor/internal/message"
+)
+
+// defined tries each of an entity's definitions.
+func (c *call) defined(e *catalog.Entity) []bind.Defined {
+	return bind.Definitions(bind.Context{View: c.view, Now: c.now}, e)
+}
+
+// addMeaning adds to a description its saved questions, and what an entity, which may be nil, defines for its rows.
+func (c *call) addMeaning(ctx context.Context, d *result.Description, e *catalog.Entity) {
+	for _, q := range c.view.Questions() {
+		tool, req, err := savedRequest(q)
+		if !strings.EqualFold(subjectOf(q, req), d.Entity) {
+			continue
+		}
+		if err = c.trySaved(ctx, q, req, err, (*call).binds); err == nil {
+			d.Questions = append(d.Questions, result.Question{Question: q.Question, Tool: tool, Request: q.Request.JSON})
+		} else if failure := catalog.AsError(err); failure.Code != catalog.RedactedField {
+			d.Notify(brokenNotice("", failure))
+		}
+	}
+	if e != nil {
+		c.addDefinitions(d, e)
+	}
+	room := c.view.Limits().MaxResponseBytes / 8
+	d.Measures, d.MeasuresCount = within(d.Measures, 2*room)
+	d.Filters, d.FiltersCount = within(d.Filters, room)
+	d.Caveats, d.CaveatsCount = within(d.Caveats, room)
+	d.Questions, d.QuestionsCount = within(d.Questions, room)
+}
+
+func (c *call) addDefinitions(d *result.Description, e *catalog.Entity) {
+	withheld := slices.Clone(e.Redacted)
+	for _, tried := range c.defined(e) {
+		shown := result.Definition{Name: tried.Name, Formula: tried.Formula.Text, Type: tried.Type.Kind, Description: tried.Description, Unit: tried.Unit}
+		switch {
+		case tried.Hidden():
+			withheld = append(withheld, tried.Name)
+		case !tried.Usable():
+			d.Notify(brokenNotice(tried.Name, tried.Err))
+		case tried.Kind == catalog.NamedMeasure:
+			d.Measures = append(d.Measures, shown)
+		case tried.Kind == catalog.NamedFilter:
+			d.Filters = append(d.Filters, shown)
+		}
+	}
+	d.Redacted, d.Caveats = redacted(withheld), append(d.Caveats, bind.Caveats(bind.Context{View: c.view, Now: c.now}, e)...)
+}
+
+// withMeaning adds to a field's description what the configuration says of it, but no name that is withheld.
+func withMeaning(d result.Field, e *catalog.Entity, f *catalog.Field) result.Field {
+	if d.Unit = f.Unit; f.StoredName() != f.Name {
+		d.StoredName = f.StoredName()
+	}
+	if named := e.Definition(f.Name); named != nil && named.Kind == catalog.NamedField && f.Findings == nil {
+		d.Formula = named.Formula.Text
+	}
+	if unit, err := e.Field(f.UnitField); f.UnitField != "" && err == nil {
+		d.UnitField = unit.Name
+	}
+	if f.Additive != nil {
+		d.Additive = []string{}
+		for _, name := range f.Additive.Across {
+			if across, err := e.Field(name); err == nil {
+				d.Additive = append(d.Additive, across.Name)
+			}
+		}
+	}
+	return d
+}
+
+// within returns as many items as fit, and their full count if that is not all.
+func within[T any](items []T, room int) (shown []T, count int) {
+	if n := pager.Fit(room, len(items), func(i int) int { return pager.Size(items[i]) }); n < len(items) {
+		return items[:n], len(items)
+	}
+	return items, 0
+}
+
+func brokenNotice(name string, failure *catalog.Error) result.Notice {
+	return result.Notice{Code: result.BrokenDefinition, Field: name, Message: failure.Message, Parts: failure.Parts}
+}
+
+// savedRequest decodes a question's. It is for groups if it has any key that only those take.
+func savedRequest(q catalog.Question) (tool string, req query.Paged, err error) {
+	if rows, err := query.Decode[query.Rows](q.Request.JSON); err == nil {
+		return QueryTool, rows, nil
+	}
+	groups, err := query.Decode[query.Groups](q.Request.JSON)
+	return AggregateTool, groups, err
+}
+
+// subjectOf names the entity or view that a question is about.
+func subjectOf(q catalog.Question, req query.Paged) string {
+	return cmp.Or(questionOf(req).entity, q.Request.Reads)
+}
+
+// trySaved does something with a question's request, unless decoding it failed. Any failure is as the role may see it.
+func (c *call) trySaved(ctx context.Context, q catalog.Question, req query.Paged, err error, do func(*call, context.Context, query.Paged) error) error {
+	if err == nil {
+		err = do(&call{Engine: c.Engine, view: c.view.Fork(), now: c.now}, ctx, req)
+	}
+	if err == nil {
+		return nil
+	}
+	return bind.Misfit(c.view, "the question "+catalog.Quote(q.Question), q.Request.Line(catalog.AsError(err).Path), err)
+}
+
+func (c *call) binds(ctx context.Context, req query.Paged) error {
+	_, err := c.prepare(ctx, req)
+	return err
+}
+
+func (c *call) runs(ctx context.Context, req query.Paged) error {
+	ctx, cancel := context.WithTimeout(ctx, time.Duration(c.view.Limits().QueryTimeout))
+	defer cancel()
+	l, err := c.prepare(ctx, req)
+	if err == nil {
+		_, err = c.page(ctx, l)
+	}
+	if errors.Is(err, context.DeadlineExceeded) {
+		return catalog.Errorf(catalog.LimitExceeded, "It takes longer than limits.queryTimeout.")
+	}
+	return err
+}
+
+// CheckDefinitions binds each definition, exclude and view that the role may see, and runs each saved question. Nothing is logged.
+func (e *Engine) CheckDefinitions(ctx context.Context) (*result.DefinitionCheck, error) {
+	c, check := &call{Engine: e, now: time.Now()}, &result.DefinitionCheck{Problems: []*catalog.Error{}}
+	err := guarded(func() error {
+		if err := c.begin(pager.Digest{}, ""); err != nil {
+			return err
+		}
+		return c.checkDefinitions(ctx, check)
+	})()
+	if err != nil {
+		return nil, cmp.Or(ctx.Err(), e.explain(err))
+	}
+	return check, nil
+}
+
+func (c *call) checkDefinitions(ctx context.Context, check *result.DefinitionCheck) error {
+	note := func(count *int, failure *catalog.Error) {
+		if failure != nil && failure.Code == catalog.RedactedField {
+			return
+		}
+		*count++
+		if failure != nil && !slices.ContainsFunc(check.Problems, func(have *catalog.Error) bool { return have.Message == failure.Message }) {
+			check.Problems = append(check.Problems, failure)
+		}
+	}
+	failureOf := func(err error) *catalog.Error {
+		if err == nil {
+			return nil
+		}
+		return catalog.AsError(err)
+	}
+	for _, name := range c.view.Names() {
+		e, err := c.view.Entity(name)
+		if err != nil {
+			continue // damage is the store's to report
+		}
+		if e.Exclude != "" {
+			_, _, err := c.scope(ctx, e)
+			note(&check.Definitions, failureOf(err))
+		}
+		for _, tried := range c.defined(e) {
+			note(&check.Definitions, tried.Err)
+		}
+	}
+	views, err := c.views(ctx)
+	for _, v := range views {
+		note(&check.Views, v.err)
+	}
+	for _, q := range c.view.Questions() {
+		_, req, err := savedRequest(q)
+		note(&check.Questions, failureOf(c.trySaved(ctx, q, req, err, (*call).runs)))
+	}
+	return cmp.Or(ctx.Err(), err)
+}
+
+// noticeMeaning gives the caveats that bear on an answer, and names the fields that it lacks because they don't bind.
+func noticeMeaning(to *result.Noticed, relied bind.Relied) {
+	for _, c := range relied.Caveats {
+		text := catalog.Shorten(strings.TrimSpace(c.Text), longDefinition)
+		to.Notify(result.Notice{Code: result.Caveat, Entity: c.Entity.Name, Fields: c.Fields, Text: text, Parts: message.Fact("%s", text)})
+	}
+	for _, d := range relied.Broken {
+		to.Notify(brokenNotice(d.Name, d.Err))
+	}
+}
