@@ -16,6 +16,11 @@ func (c *Config) Unheeded(h *History) []string {
 	for _, name := range slices.Sorted(maps.Keys(c.Entities)) {
 		a.entitySettings("entities."+name, a.named("entities", name), c.Entities[name])
 	}
+	for _, name := range slices.Sorted(maps.Keys(c.Views)) {
+		if a.SavedView(name) == "" {
+			a.report("views."+name, "has the name of an entity, so it is not used; rename it")
+		}
+	}
 	for _, name := range slices.Sorted(maps.Keys(c.Roles)) {
 		a.roleSettings("roles."+name, c.Roles[name])
 	}
@@ -66,11 +71,36 @@ func (a *audit) entitySettings(at string, e *Entity, conf EntityConfig) {
 	if conf.TimeField != "" && a.fields(at+".timeField", e, conf.TimeField) && e.TimeField == nil {
 		a.report(at+".timeField", "is not a date or a timestamp; name another field, or load it with --type")
 	}
+	a.meaning(at, e, conf)
 	for _, name := range slices.Sorted(maps.Keys(conf.Relationships)) {
 		at, r := at+".relationships."+name, conf.Relationships[name]
 		if to := a.named(at, r.To); to != nil {
 			own, theirs := r.Fields()
 			_ = a.fields(at, e, own...) && a.fields(at, to, theirs...)
+		}
+	}
+}
+
+func (a *audit) meaning(at string, e *Entity, conf EntityConfig) {
+	stored := func(names []string) []string {
+		return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return e.Definition(name) != nil })
+	}
+	for _, c := range conf.Caveats {
+		a.fields(at+".caveats", e, stored(c.Fields)...)
+	}
+	for _, name := range slices.Sorted(maps.Keys(conf.Fields)) {
+		f, here := conf.Fields[name], at+".fields."+name
+		if f.Formula.Text == "" && (f.Name != "" || f.Nulls != nil || f.Recode != nil || f.amount() != Amount{}) && !a.fields(at+".fields", e, name) {
+			continue
+		}
+		if field, err := e.Field(name); err == nil && f.Name != "" && field.Name != f.Name {
+			a.report(here+".name", "is that of another field of %s, so it is not used; choose another", Quote(e.Name))
+		}
+		if f.UnitField != "" {
+			a.fields(here+".unitField", e, f.UnitField)
+		}
+		if f.Additive != nil {
+			a.fields(here+".additive", e, f.Additive.Across...)
 		}
 	}
 }
@@ -92,7 +122,7 @@ func (a *audit) roleSettings(at string, role Role) {
 		if !dotted {
 			a.report(at+".reveal", "names %s with no entity; write entity.field", Quote(key))
 		} else if e := a.named(at+".reveal", entity); e != nil {
-			a.fields(at+".reveal", e, field)
+			_ = e.Definition(field) != nil || a.fields(at+".reveal", e, field)
 		}
 	}
 }

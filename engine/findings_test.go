@@ -85,7 +85,7 @@ func TestEachFixSilencesItsNotice(t *testing.T) {
 		mended(fix.Filter, ask(fix.Filter))
 		if fix.Config != "" {
 			f.config(fix.Config)
-			mended(fix.Config, ask(""))
+			mended(fix.Config, ask(c.filter))
 		}
 		f.config("entities: {" + c.entity + ": {expect: [" + string(r.Notices[0].Code) + "]}}")
 		if r := ask(c.filter); len(r.Notices) > 0 {

@@ -31,7 +31,7 @@ func (c *call) addMeaning(ctx context.Context, d *result.Description, e *catalog
 		if err = c.trySaved(ctx, q, req, err, (*call).binds); err == nil {
 			d.Questions = append(d.Questions, result.Question{Question: q.Question, Tool: tool, Request: q.Request.JSON})
 		} else if failure := catalog.AsError(err); failure.Code != catalog.RedactedField {
-			d.Notify(brokenNotice("", failure))
+			noticeBroken(&d.Noticed, "", failure)
 		}
 	}
 	if e != nil {
@@ -52,7 +52,7 @@ func (c *call) addDefinitions(d *result.Description, e *catalog.Entity) {
 		case tried.Hidden():
 			withheld = append(withheld, tried.Name)
 		case !tried.Usable():
-			d.Notify(brokenNotice(tried.Name, tried.Err))
+			noticeBroken(&d.Noticed, tried.Name, tried.Err)
 		case tried.Kind == catalog.NamedMeasure:
 			d.Measures = append(d.Measures, shown)
 		case tried.Kind == catalog.NamedFilter:
@@ -92,8 +92,22 @@ func within[T any](items []T, room int) (shown []T, count int) {
 	return items, 0
 }
 
-func brokenNotice(name string, failure *catalog.Error) result.Notice {
-	return result.Notice{Code: result.BrokenDefinition, Field: name, Message: failure.Message, Parts: failure.Parts}
+// noticeBroken says each cause once, however many definitions it spoils.
+func noticeBroken(to *result.Noticed, name string, failure *catalog.Error) {
+	if !slices.ContainsFunc(to.Notices, func(have result.Notice) bool { return have.Message == failure.Message }) {
+		to.Notify(result.Notice{Code: result.BrokenDefinition, Field: name, Message: failure.Message, Parts: failure.Parts})
+	}
+}
+
+// fieldCount counts an entity's stored fields, and the named ones that can be used.
+func (c *call) fieldCount(e *catalog.Entity) int {
+	n := len(e.Fields)
+	for _, d := range c.defined(e) {
+		if d.Usable() && d.Kind == catalog.NamedField {
+			n++
+		}
+	}
+	return n
 }
 
 // savedRequest decodes a question's. It is for groups if it has any key that only those take.
@@ -201,6 +215,6 @@ func noticeMeaning(to *result.Noticed, relied bind.Relied) {
 		to.Notify(result.Notice{Code: result.Caveat, Entity: c.Entity.Name, Fields: c.Fields, Text: text, Parts: message.Fact("%s", text)})
 	}
 	for _, d := range relied.Broken {
-		to.Notify(brokenNotice(d.Name, d.Err))
+		noticeBroken(to, d.Name, d.Err)
 	}
 }

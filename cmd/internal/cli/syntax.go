@@ -27,6 +27,14 @@ func lookUp(e *engine.Engine, entity string) (found *catalog.Entity) {
 func syntaxFor(e *engine.Engine, entity string) (s syntax) {
 	if found := lookUp(e, entity); found != nil {
 		s.fields = append(found.FieldNames(), found.Redacted...)
+		for _, f := range found.Fields {
+			s.fields = append(s.fields, f.StoredName())
+		}
+		for _, d := range found.Definitions {
+			if d.Kind != catalog.NamedMeasure {
+				s.fields = append(s.fields, d.Name)
+			}
+		}
 	}
 	return s
 }

@@ -51,7 +51,7 @@ func (e env) comparison(n *formula.Comparison, negated bool) (*Predicate, error)
 		}
 	}
 	spec, _ := n.Operator.Spec()
-	base := Condition{Node: n, Operator: cmp.Or(spec.Negates, spec.Name), Negated: negated != (spec.Negates != "")}
+	base := Condition{Node: n, Inherited: e.inherited(n), Operator: cmp.Or(spec.Negates, spec.Name), Negated: negated != (spec.Negates != "")}
 	return e.compare(base, left, right)
 }
 

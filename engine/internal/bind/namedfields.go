@@ -134,11 +134,11 @@ func (s *scope) named(at *step, d catalog.Definition) (*ir.Value, error) {
 // a later query can work out from the row alone, and takes in the filters that it can't.
 func (s *scope) namedFields(at *step, onlyCollective bool) (fields []*ir.Value, err error) {
 	m := at.meanings
-	if m == nil || at.turned != nil { // an unpivot has made them fields
+	if m == nil {
 		return nil, nil
 	}
 	for _, d := range m.entity.Definitions {
-		if d.Kind == catalog.NamedMeasure || d.Kind == catalog.NamedFilter && !onlyCollective || at.Result != nil && at.has(d.Name) {
+		if d.Kind == catalog.NamedMeasure || d.Kind == catalog.NamedFilter && !onlyCollective || (at.Result != nil || at.turned != nil) && at.whole().has(d.Name) {
 			continue
 		}
 		switch tried := s.try(m.view, m.entity, d); {
@@ -150,7 +150,7 @@ func (s *scope) namedFields(at *step, onlyCollective bool) (fields []*ir.Value, 
 			fields = append(fields, v)
 		case !tried.Usable() && tried.Err.Code == catalog.Internal: // it waits for needs
 			return nil, tried.Err
-		case !tried.Usable() && !tried.Hidden() && !onlyCollective:
+		case !tried.Usable() && !tried.Hidden() && s.query.Name == "":
 			s.input.Broken = append(s.input.Broken, tried)
 		}
 	}
@@ -173,6 +173,28 @@ func (s *scope) complete(at *step) (*Relation, error) {
 	whole := *at.Relation
 	whole.Fields, whole.Withheld = slices.Concat(whole.Fields, named), slices.Concat(whole.Withheld, s.withheldFields(at.Relation))
 	return &whole, err
+}
+
+// withNamed returns the scope's relation with the named fields that some names mean among the others.
+func (s *scope) withNamed(names []string) *Relation {
+	whole := *s.root.Relation
+	for _, name := range names {
+		if d := whole.definition(name); d != nil {
+			if v, err := s.named(s.root, *d); err == nil { // else it is refused by its name
+				whole.Fields = append(slices.Clip(whole.Fields), v)
+			}
+		}
+	}
+	return &whole
+}
+
+// inherited reports whether part of a formula is a definition's, and is applied to a result that has only some of the entity's rows.
+func (e env) inherited(node formula.Node) bool {
+	if h, written := e.homes[node]; written {
+		return h.at.Result != nil
+	}
+	s, ofRows := e.level.(*scope)
+	return ofRows && s.root.Result != nil && s.root.meanings != nil && s.root.meanings.own == s
 }
 
 // completed is complete for a relation that has no scope of its own.

@@ -31,6 +31,8 @@ type Condition struct {
 	Spans        []literal.Span
 	// Test is true of the rows that pass.
 	Test ir.Expr
+	// Inherited means that it was written for an entity, and is applied to a result made from that.
+	Inherited bool
 }
 
 // Written returns the condition as a formula, with any not that was moved down to it.

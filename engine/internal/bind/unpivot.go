@@ -18,11 +18,13 @@ func (s *selection) unpivot(req query.Unpivot) error {
 	if req.IsZero() {
 		return nil
 	}
-	whole, err := s.complete(s.root)
-	if err != nil {
-		return err
+	if s.root.Relation = s.withNamed(req.Fields); req.Except != nil {
+		whole, err := s.complete(s.root)
+		if err != nil {
+			return err
+		}
+		s.root.Relation = whole
 	}
-	s.root.Relation = whole
 	fields, err := s.unpivoted(&req)
 	if err != nil {
 		return err
@@ -84,6 +86,11 @@ func (s *selection) unpivoted(req *query.Unpivot) ([]*ir.Value, error) {
 	var listed []*ir.Value
 	for i, name := range *list {
 		v, err := s.root.Field(name)
+		if d := s.root.definition(name); d != nil {
+			if _, failure := s.named(s.root, *d); failure != nil {
+				err = catalog.AsError(failure)
+			}
+		}
 		if err != nil && err.Code == catalog.UnknownField {
 			err = err.Suggest(name, ir.Names(s.root.Fields))
 		}

@@ -29,7 +29,7 @@ func (s subject) sought(f *facts) []*sought {
 	for _, use := range s.Filters {
 		for _, c := range use.Test.Conditions() {
 			equals := c.Operator == query.Eq || c.Operator == query.In
-			if use.Role == bind.Having || !equals || c.Other != nil || c.Value.Kind() != catalog.String || c.Value.Constant {
+			if use.Role == bind.Having || c.Inherited || !equals || c.Other != nil || c.Value.Kind() != catalog.String || c.Value.Constant {
 				continue
 			}
 			if !c.Negated && len(c.Spans) == 1 && f.MatchedRows > 0 && s.Filter.Requires(c) {

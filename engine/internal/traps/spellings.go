@@ -1,7 +1,9 @@
 package traps
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/engine/internal/ir"
@@ -31,7 +33,7 @@ func spellingsNotice(w wording) result.Notice {
 	if values == nil {
 		values = w.Finding.Spellings
 	}
-	var n result.Notice
+	n := result.Notice{Fix: &result.Fix{Config: w.recoding()}}
 	var all []string
 	for _, spellings := range values {
 		all = append(all, texts(spellings)...)
@@ -55,11 +57,22 @@ func spellingsNotice(w wording) result.Notice {
 			Fix("to match them all, list each, or test %s", folded)
 		if w.Listed != nil {
 			rest := slices.DeleteFunc(slices.Clone(w.Listed), func(v string) bool { return slices.Contains(all, v) })
-			n.Fix = &result.Fix{Filter: w.test(w.Name(), slices.Concat(all, rest), w.Negated)}
+			n.Fix.Filter = w.test(w.Name(), slices.Concat(all, rest), w.Negated)
 		}
 	default:
 		n.Parts = message.Fact("The %s keeps apart %s, which are spellings of one value of %s%s", w.By, example, w.label(), others).
 			Fix("to take them as one, use %s", folded)
 	}
 	return n
+}
+
+// recoding returns the line of candor.yaml that gives every value its commonest spelling, or "" if there are too many.
+func (w wording) recoding() string {
+	var rarer, pairs []string
+	for _, spellings := range w.Finding.Spellings {
+		for _, s := range spellings[1:] {
+			rarer, pairs = append(rarer, s.Value), append(pairs, fmt.Sprintf("%s: %s", yamlText(s.Value), yamlText(spellings[0].Value)))
+		}
+	}
+	return w.cleaning("recode: {"+strings.Join(pairs, ", ")+"}", rarer)
 }

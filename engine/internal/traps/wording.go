@@ -173,3 +173,12 @@ func yamlText(text string) json.RawMessage {
 func (w wording) leavingOut() *result.Fix {
 	return &result.Fix{Filter: w.test(w.Name(), texts(w.Values), true)}
 }
+
+// cleaning returns the line of candor.yaml that gives the trap's field a setting. It is "" where it could replace another.
+func (w wording) cleaning(setting string, values []string) string {
+	f, err := w.Entity.Field(w.Field)
+	if err != nil || f.Cleaning != nil || len(values) > catalog.ListLimit || slices.ContainsFunc(values, func(v string) bool { return len(v) > longValue }) {
+		return ""
+	}
+	return fmt.Sprintf("entities: {%s: {fields: {%s: {%s}}}}", yamlText(w.Entity.Name), yamlText(f.StoredName()), setting)
+}
