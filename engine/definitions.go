@@ -68,16 +68,17 @@ func unitsOf(outputs []*ir.Value) map[string]string {
 // longDefinition is the most characters of a formula that an answer repeats.
 const longDefinition = 500
 
-// excluded counts the rows that an entity's exclude leaves out.
-func (c *call) excluded(ctx context.Context, e *catalog.Entity) (int64, error) {
+// excluded returns the definition of an entity's exclude, if it has one, and counts the rows that it leaves out.
+func (c *call) excluded(ctx context.Context, e *catalog.Entity) (texts map[string]string, count int64, err error) {
 	if e.Exclude == "" {
-		return 0, nil
+		return nil, 0, nil
 	}
 	s, pg, err := c.scope(ctx, e)
 	if err != nil {
-		return 0, err
+		return nil, 0, err
 	}
-	return recallCount(ctx, pg, s.Exclusions[0].Count)
+	texts, counts, err := definitions(ctx, pg, s.Input)
+	return texts, counts[e.Stamp.ID], err
 }
 
 // fieldNotes returns the descriptions of the first fields that a request measures, cut to share some room.

@@ -68,7 +68,7 @@ func (c *call) listed(ctx context.Context, names []string, views []savedView) ([
 			rows, err = c.rowCount(ctx, e)
 		}
 		if err == nil {
-			listed[i].ExcludedRows, err = c.excluded(ctx, e)
+			_, listed[i].ExcludedRows, err = c.excluded(ctx, e)
 		}
 		if err != nil {
 			listed[i].Error = catalog.AsError(err)

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/engine/internal/bind"
 	"github.com/candor/candor/engine/internal/search"
 	"github.com/candor/candor/engine/query"
 	"github.com/candor/candor/engine/result"
@@ -52,7 +53,7 @@ func (e *Engine) Search(ctx context.Context, req query.Search) (*result.Search, 
 		for _, e := range s.entities {
 			shown = append(shown, e.FieldNames()...)
 		}
-		if err := c.bind(s.entities, shown); err != nil {
+		if err := c.bind(bind.Input{Reads: s.entities}, shown); err != nil {
 			return nil, err
 		}
 		if err := s.scanPending(ctx); err != nil {
@@ -110,11 +111,11 @@ func (s *searcher) inEntity(ctx context.Context, e *catalog.Entity) error {
 	if err != nil {
 		return err
 	}
-	definitions, _, err := s.excluded(ctx, e)
+	texts, _, err := s.excluded(ctx, e)
 	if err != nil {
 		return err
 	}
-	maps.Copy(s.definitions, definitions)
+	maps.Copy(s.definitions, texts)
 	s.entities = append(s.entities, e)
 	s.searched.Entities++
 	s.searched.Rows += rows
