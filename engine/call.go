@@ -97,9 +97,11 @@ func (c *call) begin(request pager.Digest, pageToken string) error {
 	if err != nil {
 		return err
 	}
-	config, err := c.store.Config()
-	if err != nil {
-		return err
+	config := c.config
+	if config == nil {
+		if config, err = c.store.Config(); err != nil {
+			return err
+		}
 	}
 	if err := cmp.Or(checkOperators(config), checkRowFilters(config), checkExcludes(config)); err != nil {
 		return err

@@ -13,6 +13,7 @@ import (
 	"log/slog"
 	"sync/atomic"
 
+	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/catalog/store"
 	"github.com/candor/candor/engine/internal/duck"
 	"github.com/candor/candor/engine/internal/pager"
@@ -24,6 +25,8 @@ type Options struct {
 	Role string
 	// Log receives the causes of internal errors, which answers leave out.
 	Log *slog.Logger
+	// Config, if not nil, stands in for candor.yaml, so that a change can be tried before it is made. Calls then stay out of the usage log.
+	Config *catalog.Config
 }
 
 // Engine answers questions about one store. It is safe for concurrent use.
@@ -34,6 +37,7 @@ type Engine struct {
 	sources  sourceWatch
 	measured remembered
 	role     string
+	config   *catalog.Config
 	log      *slog.Logger
 	// warned means that the usage log has failed once.
 	warned atomic.Bool
@@ -49,7 +53,7 @@ func Open(dir string, opts Options) (*Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Engine{store: s, role: opts.Role, reader: duck.NewReader(s), log: cmp.Or(opts.Log, slog.New(slog.DiscardHandler))}, nil
+	return &Engine{store: s, role: opts.Role, config: opts.Config, reader: duck.NewReader(s), log: cmp.Or(opts.Log, slog.New(slog.DiscardHandler))}, nil
 }
 
 // Close releases DuckDB and any held results.

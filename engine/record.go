@@ -21,6 +21,9 @@ func WithClient(ctx context.Context, name string) context.Context {
 
 // record logs a call that has ended. A log that can't be written fails nothing.
 func (e *Engine) record(ctx context.Context, entry usage.Call, failure error) {
+	if e.config != nil {
+		return
+	}
 	if failure != nil && catalog.AsError(failure).Code == catalog.StoreTooNew {
 		return // such a store is not ours to write in
 	}

@@ -27,6 +27,7 @@ const (
 	UseSuggestion   Term = "ask again with a value from didYouMean if one was meant"
 	CheckConditions Term = "check in conditions"
 	DoWithout       Term = "leave it out, and say that it could not be used"
+	Link            Term = "have the store's owner declare one with candor link"
 	OwnerMustMend   Term = "the store's owner must mend"
 )
 

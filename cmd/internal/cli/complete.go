@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/cmd/internal/meaning"
 	"github.com/candor/candor/cmd/internal/render"
 )
 
@@ -77,4 +78,28 @@ func (a *app) completeFields(_ *cobra.Command, args []string, typed string) ([]c
 		prefix += "-"
 	}
 	return offer(prefix, typed, names), directive
+}
+
+// completeEnds completes an entity up to its dot, and then its fields.
+func (a *app) completeEnds(_ *cobra.Command, args []string, typed string) (offers []cobra.Completion, _ cobra.ShellCompDirective) {
+	view := a.view()
+	if view == nil || len(args) > 1 {
+		return nil, cobra.ShellCompDirectiveNoFileComp
+	}
+	for _, name := range view.Names() {
+		if !strings.HasPrefix(typed, name+".") {
+			offers = append(offers, offer("", typed, []string{name + "."})...)
+		} else if e, err := view.Entity(name); err == nil {
+			return offer(typed[:max(len(name), strings.LastIndex(typed, ","))+1], typed, e.FieldNames()), cobra.ShellCompDirectiveNoFileComp
+		}
+	}
+	return offers, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveNoSpace
+}
+
+// completeDefined completes an entity, and then the names that candor.yaml defines for it.
+func (a *app) completeDefined(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	if _, config, err := a.openStore(); err == nil && len(args) == 1 {
+		return offer("", typed, meaning.Names(config.Entity(args[0]))), cobra.ShellCompDirectiveNoFileComp
+	}
+	return a.completeEntity(cmd, args, typed)
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -107,7 +108,7 @@ func (a *app) explain(failure *catalog.Error) {
 		text = strings.Join(place, ", ") + ": " + text
 	}
 	a.err.Line("candor: %s (%s)", text, failure.Code)
-	if formula := textAt(a.request, failure.Path); formula != "" && failure.Position > 0 {
+	if formula := cmp.Or(a.formula, textAt(a.request, failure.Path)); formula != "" && failure.Position > 0 {
 		a.err.Point(formula, failure.Position)
 	}
 }

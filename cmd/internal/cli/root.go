@@ -44,6 +44,8 @@ type app struct {
 	rawRequest bool
 	// request is what was asked, so that an error can show the formula that it points into.
 	request query.Paged
+	// formula is the one being defined, for the same purpose.
+	formula string
 }
 
 // Main runs the process's command line, and returns its exit code.
@@ -99,7 +101,7 @@ func (a *app) root() *cobra.Command {
 	}{
 		{"Load:", []*cobra.Command{a.demo(), a.ingest(), a.refresh()}},
 		{"Ask:", []*cobra.Command{a.list(), a.describe(), a.search(), a.query(), a.aggregate(), a.diff(), a.status(), a.mcp()}},
-		{"Say what it means:", []*cobra.Command{a.config()}},
+		{"Say what it means:", []*cobra.Command{a.define(), a.link(), a.undefine(), a.config()}},
 		{"Look after the store:", []*cobra.Command{a.snapshots(), a.drop(), a.gc(), a.check(), a.usage()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})

@@ -31,6 +31,7 @@ var Flags = message.Face{
 		message.UseSuggestion:   "ask again with the value as it is spelled",
 		message.CheckConditions: "check",
 		message.DoWithout:       "leave it out, or use a --role that may see it",
+		message.Link:            "declare one with candor link",
 		message.OwnerMustMend:   "mend",
 	},
 	NullTest:     func(field string) string { return "'" + field + " is null'" },

@@ -15,7 +15,10 @@ func ownLike(f *os.File, model fs.FileInfo) error {
 	if !known || f.Chown(int(stat.Uid), int(stat.Gid)) == nil {
 		return nil
 	}
-	return f.Chown(-1, int(stat.Gid))
+	if err, mode := f.Chown(-1, int(stat.Gid)), model.Mode().Perm(); mode>>3&7 != mode&7 { // else the group decides nothing
+		return err
+	}
+	return nil
 }
 
 func syncDir(path string) error {

@@ -6,7 +6,6 @@ package yamledit
 
 import (
 	"errors"
-	"slices"
 )
 
 var (
@@ -68,18 +67,4 @@ func Delete(text string, path []string) (string, error) {
 		text = d.remove(found[last])
 	}
 	return verified(text, path, want)
-}
-
-// Keys lists those of the mapping at a path, as they are written.
-func Keys(text string, path []string) (keys []string) {
-	d, err := parse(text)
-	if err != nil {
-		return nil
-	}
-	if found := d.find(path); len(found) == len(path) {
-		for pair := range slices.Chunk(found[len(found)-1].value().Content, 2) {
-			keys = append(keys, pair[0].Value)
-		}
-	}
-	return keys
 }

@@ -119,9 +119,11 @@ func (s *scope) toMany(path string) (*step, *relationship, error) {
 	switch {
 	case err != nil || r != nil && many(r):
 		return at, r, err
+	case r == nil && len(at.wayNames(many)) == 0:
+		err = catalog.Errorf(catalog.UnknownField, "There is no relationship %s", catalog.Quote(path)).Fix("define one in joins, or %s", message.Link)
 	case r == nil:
 		err = catalog.Errorf(catalog.UnknownField, "There is no relationship %s", catalog.Quote(path)).
-			Fix("%s, which lead to many rows", message.UseAllowed("ones")).Suggest(path, at.wayNames(many))
+			Fix("%s, which lead to many rows, or %s", message.UseAllowed("ones"), message.Link).Suggest(path, at.wayNames(many))
 	default:
 		err = catalog.Errorf(catalog.InvalidRequest, "A rollup's relationship is any to-one steps and then one to-many, which %s is not", catalog.Quote(path)).
 			Fix("for a to-one, use a path such as name.field").Suggest(path, at.wayNames(many))

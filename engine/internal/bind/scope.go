@@ -6,6 +6,7 @@ import (
 
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/engine/internal/ir"
+	"github.com/candor/candor/internal/message"
 )
 
 // scope is a relation's rows, and the names that can be used on them.
@@ -169,7 +170,7 @@ func (s *scope) noSuchPath(at *step, name string, unknown *catalog.Error) *catal
 	}
 	return catalog.Errorf(catalog.UnknownField,
 		"No relationship leads from %s to %s: none is declared in candor.yaml, and one is inferred only to a unique field that holds most of the values",
-		catalog.Quote(at.Name), catalog.Quote(other.name())).Fix("define one in joins")
+		catalog.Quote(at.Name), catalog.Quote(other.name())).Fix("define one in joins, or %s", message.Link)
 }
 
 // choices lists what might have been meant: a relation's fields, and those one step on.
