@@ -12,7 +12,7 @@ import (
 // Label starts the description of every entity of the demo.
 const Label = "Synthetic demo data: "
 
-// Config is the demo's candor.yaml.
+// Config is the part of the demo's candor.yaml that gives keys, relationships and a role.
 const Config = `# The demo's configuration. Edit it freely: a change applies from the next request.
 entities:
   orders:

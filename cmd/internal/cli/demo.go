@@ -93,7 +93,7 @@ func loadDemo(ctx context.Context, s *store.Store) error {
 		}
 	}
 	if _, err := os.Lstat(s.ConfigFile()); errors.Is(err, fs.ErrNotExist) {
-		return s.WriteError(os.WriteFile(s.ConfigFile(), []byte(demo.Config), 0o600))
+		return s.WriteError(os.WriteFile(s.ConfigFile(), []byte(demo.ConfigWithMeaning()), 0o600))
 	}
 	return nil
 }

@@ -61,7 +61,7 @@ func asEditorsRead(n *yaml.Node) *yaml.Node {
 }
 
 func TestTheDemoAndTheDocsFit(t *testing.T) {
-	examples, validate := []string{demo.Config}, validator()
+	examples, validate := []string{demo.ConfigWithMeaning()}, validator()
 	for _, doc := range append(must(filepath.Glob("../../../docs/*.md")), "../../../README.md") {
 		for _, block := range regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllSubmatch(must(os.ReadFile(doc)), -1) {
 			examples = append(examples, string(block[1]))
