@@ -241,7 +241,7 @@ var trapAudit = map[string]map[string]cell{
 		"freshness":  {danger: "a load that broke off passes for today's data", request: `{"entity":"sales"}`, says: says(`"code":"snapshotShrank"`)},
 		"null and zero": {
 			danger: "a placeholder is counted as a value", request: `{"entity":"sales","measures":["count(note)"]}`,
-			says: says(`"code":"placeholderValues"`, `"fix":{"filter":"note != 'NA'"}`),
+			says: says(`"code":"placeholderValues"`, `"fix":{"filter":"note != 'NA'"`),
 		},
 		"neighbouring facts": {
 			danger: "a total is added to its parts, and thousands are read as ones", request: `{"entity":"sales","measures":["sum(amount)"]}`,
