@@ -153,61 +153,6 @@ func (c *call) runs(ctx context.Context, req query.Paged) error {
 	return err
 }
 
-// CheckDefinitions binds each definition, exclude and view that the role may see, and runs each saved question. Nothing is logged.
-func (e *Engine) CheckDefinitions(ctx context.Context) (*result.DefinitionCheck, error) {
-	c, check := &call{Engine: e, now: time.Now()}, &result.DefinitionCheck{Problems: []*catalog.Error{}}
-	err := guarded(func() error {
-		if err := c.begin(pager.Digest{}, ""); err != nil {
-			return err
-		}
-		return c.checkDefinitions(ctx, check)
-	})()
-	if err != nil {
-		return nil, cmp.Or(ctx.Err(), e.explain(err))
-	}
-	return check, nil
-}
-
-func (c *call) checkDefinitions(ctx context.Context, check *result.DefinitionCheck) error {
-	note := func(count *int, failure *catalog.Error) {
-		if failure != nil && failure.Code == catalog.RedactedField {
-			return
-		}
-		*count++
-		if failure != nil && !slices.ContainsFunc(check.Problems, func(have *catalog.Error) bool { return have.Message == failure.Message }) {
-			check.Problems = append(check.Problems, failure)
-		}
-	}
-	failureOf := func(err error) *catalog.Error {
-		if err == nil {
-			return nil
-		}
-		return catalog.AsError(err)
-	}
-	for _, name := range c.view.Names() {
-		e, err := c.view.Entity(name)
-		if err != nil {
-			continue // damage is the store's to report
-		}
-		if e.Exclude != "" {
-			_, _, err := c.scope(ctx, e)
-			note(&check.Definitions, failureOf(err))
-		}
-		for _, tried := range c.defined(e) {
-			note(&check.Definitions, tried.Err)
-		}
-	}
-	views, err := c.views(ctx)
-	for _, v := range views {
-		note(&check.Views, v.err)
-	}
-	for _, q := range c.view.Questions() {
-		_, req, err := savedRequest(q)
-		note(&check.Questions, failureOf(c.trySaved(ctx, q, req, err, (*call).runs)))
-	}
-	return cmp.Or(ctx.Err(), err)
-}
-
 // noticeMeaning gives the caveats that bear on an answer, and names the fields that it lacks because they don't bind.
 func noticeMeaning(to *result.Noticed, relied bind.Relied) {
 	for _, c := range relied.Caveats {

@@ -4,14 +4,17 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/engine/internal/bind"
 	"github.com/candor/candor/engine/internal/pager"
+	"github.com/candor/candor/engine/query"
+	"github.com/candor/candor/engine/result"
 )
 
-// These serve a change to the configuration, which Options.Config lets a caller try. Neither is logged.
+// These try what a configuration says, which may be that of Options.Config. None is logged.
 
 // KindOf tells whether a formula would define a field, a filter or a measure of an entity.
 func (e *Engine) KindOf(ctx context.Context, entity, formula string) (kind catalog.DefinitionKind, err error) {
@@ -25,15 +28,52 @@ func (e *Engine) KindOf(ctx context.Context, entity, formula string) (kind catal
 	return kind, err
 }
 
-// Misfits names each definition, exclude, view and question that does not bind, in words that do not
-// depend on the cause or on its line. Unlike [Engine.CheckDefinitions], it runs no question.
-func (e *Engine) Misfits(ctx context.Context) (names []string, err error) {
-	note := func(err error, format string, args ...any) {
-		if err != nil && catalog.AsError(err).Code != catalog.RedactedField {
-			names = append(names, fmt.Sprintf(format, args...))
-		}
+// CheckDefinitions binds each definition, exclude and view that the role may see, and runs each saved question.
+func (e *Engine) CheckDefinitions(ctx context.Context) (*result.DefinitionCheck, error) {
+	t, err := e.tryAll(ctx, (*call).runs)
+	if err != nil {
+		return nil, err
 	}
-	err = e.unlogged(ctx, func(c *call) error {
+	return &t.DefinitionCheck, nil
+}
+
+// Misfits names each definition, exclude, view and question that does not bind, in words that
+// depend neither on the cause nor on its line. It runs no question.
+func (e *Engine) Misfits(ctx context.Context) ([]string, error) {
+	t, err := e.tryAll(ctx, (*call).binds)
+	return t.misfits, err
+}
+
+// trial is the outcome of trying all that the role may see.
+type trial struct {
+	result.DefinitionCheck
+	misfits []string
+}
+
+func (t *trial) note(count *int, failure *catalog.Error, format string, args ...any) {
+	if failure != nil && failure.Code == catalog.RedactedField {
+		return
+	}
+	if *count++; failure == nil {
+		return
+	}
+	t.misfits = append(t.misfits, fmt.Sprintf(format, args...))
+	if !slices.ContainsFunc(t.Problems, func(have *catalog.Error) bool { return have.Message == failure.Message }) {
+		t.Problems = append(t.Problems, failure)
+	}
+}
+
+func failureOf(err error) *catalog.Error {
+	if err == nil {
+		return nil
+	}
+	return catalog.AsError(err)
+}
+
+// tryAll binds all that is defined, and does something with each question's request.
+func (e *Engine) tryAll(ctx context.Context, ask func(*call, context.Context, query.Paged) error) (*trial, error) {
+	t := &trial{DefinitionCheck: result.DefinitionCheck{Problems: []*catalog.Error{}}}
+	return t, e.unlogged(ctx, func(c *call) error {
 		for _, name := range c.view.Names() {
 			entity, err := c.view.Entity(name)
 			if err != nil {
@@ -41,27 +81,22 @@ func (e *Engine) Misfits(ctx context.Context) (names []string, err error) {
 			}
 			if entity.Exclude != "" {
 				_, _, err := c.scope(ctx, entity)
-				note(err, "the exclude of %s", catalog.Quote(name))
+				t.note(&t.Definitions, failureOf(err), "the exclude of %s", catalog.Quote(name))
 			}
 			for _, d := range c.defined(entity) {
-				if !d.Usable() {
-					note(d.Err, "the %s %s of %s", d.Kind, catalog.Quote(d.Name), catalog.Quote(name))
-				}
+				t.note(&t.Definitions, d.Err, "the %s %s of %s", d.Kind, catalog.Quote(d.Name), catalog.Quote(name))
 			}
 		}
 		views, err := c.views(ctx)
 		for _, v := range views {
-			if v.err != nil {
-				note(v.err, "the view %s", catalog.Quote(v.name))
-			}
+			t.note(&t.Views, v.err, "the view %s", catalog.Quote(v.name))
 		}
 		for _, q := range c.view.Questions() {
 			_, req, err := savedRequest(q)
-			note(c.trySaved(ctx, q, req, err, (*call).binds), "the question %s", catalog.Quote(q.Question))
+			t.note(&t.Questions, failureOf(c.trySaved(ctx, q, req, err, ask)), "the question %s", catalog.Quote(q.Question))
 		}
 		return err
 	})
-	return names, err
 }
 
 func (e *Engine) unlogged(ctx context.Context, work func(*call) error) error {
