@@ -45,6 +45,8 @@ type Finding struct {
 	PreviousRows int64 `json:"previousRows,omitempty"`
 	// Position is the place in source order, from 1, of a total that has no label.
 	Position int64 `json:"position,omitempty"`
+	// Spans, if not nil, are ranges of places from 0, outside which no row has a repeat.
+	Spans [][2]int64 `json:"spans,omitempty"`
 	// Overlap means that the rows other than a total add up to more than it does.
 	Overlap bool `json:"overlap,omitempty"`
 	// From and To are the first and last days of a gap.

@@ -58,6 +58,7 @@ roles: {narrow: {rowFilters: {mixed: {field: ours, operator: eq, value: true}}}}
 	if !stored || !slices.Equal(codesOf(want), codes) {
 		t.Errorf("stored: %t, with %+v", stored, want)
 	}
+	want[1].Spans = nil // these are places in a whole snapshot
 	if got, stored := f.reopened(Options{Role: "narrow"}).examined("mixed"); stored || !reflect.DeepEqual(got, want) {
 		t.Errorf("stored: %t\n got %+v\nwant %+v", stored, got, want)
 	}

@@ -17,6 +17,8 @@ type repeats struct {
 	// extra counts all but the first of each, and copies is the most that are equal.
 	extra, copies int64
 	inOrder       bool
+	// spans hold the places of all those rows.
+	spans [][2]int64
 }
 
 // duplicateRows finds whole rows that repeat, and not by chance.
@@ -36,17 +38,27 @@ func (t *Table) duplicateRows(ctx context.Context, fields []*Field, known Known)
 	if err != nil || len(unique) == 0 && !r.inOrder {
 		return nil, err
 	}
-	return []catalog.Finding{{Code: catalog.DuplicateRows, Rows: r.extra, Fields: unique}}, nil
+	return []catalog.Finding{{Code: catalog.DuplicateRows, Rows: r.extra, Fields: unique, Spans: r.spans}}, nil
 }
 
 // repeats tells rows apart by a 64-bit hash, so that memory does not grow with their width.
 func (t *Table) repeats(ctx context.Context, fields []*Field) (r repeats, err error) {
 	// The rows of a run first occur one after another, and each last occurs as far on.
-	sql := fmt.Sprintf(`SELECT sum(n - 1)::BIGINT, max(n), count(*) FILTER (ahead = earliest + %[3]d) FROM (
-		SELECT n, earliest, lead(earliest, %[3]d) OVER (PARTITION BY latest - earliest ORDER BY earliest) AS ahead FROM (
+	sql := fmt.Sprintf(`SELECT sum(n - 1)::BIGINT, max(n), count(*) FILTER (ahead = earliest + %[3]d),
+		min(earliest), max(earliest), min(latest), max(latest) FROM (
+		SELECT n, earliest, latest, lead(earliest, %[3]d) OVER (PARTITION BY latest - earliest ORDER BY earliest) AS ahead FROM (
 		SELECT count(*) AS n, min(place) AS earliest, max(place) AS latest FROM (
 		SELECT %[1]s AS content, %[2]s AS place FROM {rows}) GROUP BY content HAVING n > 1))`, hashOf(fields), t.place(), shortestRun-1)
-	err = t.each(ctx, sql, func(got row) { r = repeats{extra: got.int(0), copies: got.int(1), inOrder: got.int(2) > 0} })
+	err = t.each(ctx, sql, func(got row) {
+		r = repeats{extra: got.int(0), copies: got.int(1), inOrder: got.int(2) > 0}
+		switch {
+		case t.Narrowed: // the places are not those in the snapshot
+		case r.copies == 2:
+			r.spans = [][2]int64{{got.int(3), got.int(4)}, {got.int(5), got.int(6)}}
+		default:
+			r.spans = [][2]int64{{got.int(3), got.int(6)}}
+		}
+	})
 	return r, err
 }
 

@@ -37,6 +37,13 @@ func setRepeats(s *Stored, t *ir.Trap) {
 	case shared[0].Nullable: // rows that lack the one field may differ in others
 		shared = s.Fields
 	}
+	if t.Spans != nil { // a block that was loaded twice is often a small part of the rows
+		var within []ir.Expr
+		for _, span := range t.Spans {
+			within = append(within, ir.Test(ir.Between, s.RowID, ir.Int(span[0]), ir.Int(span[1])))
+		}
+		f.When = ir.AnyOf(within...)
+	}
 	// A hash keeps a count of distinct rows as cheap as one of a single field.
 	f.Mark = ir.Apply("hash", ir.Integer, ir.Exprs(shared)...)
 	s.Flaws = s.Flaws.With(f)
