@@ -19,6 +19,14 @@ func TestConfigErrors(t *testing.T) {
 		"retention: {keep: 0}":            "retention.keep must be at least 1",
 		"roles: {}\n---\nroles: {}":       "it holds more than one document; remove the --- between them",
 
+		"calendar: {weekStart: sun}":         "line 1: calendar.weekStart must be the name of a day, such as monday or sunday",
+		"calendar:\n  fiscalYearStart: 13":   "line 2: calendar.fiscalYearStart must be the number of a month, from 1 to 12",
+		"calendar: {fiscalYearStart: 0}":     "line 1: calendar.fiscalYearStart must be the number of a month, from 1 to 12",
+		"calendar: {fiscalYearStart: 4.5}":   "line 1: calendar.fiscalYearStart must be the number of a month, from 1 to 12",
+		"calendar: {fiscalYearStart: April}": "line 1: calendar.fiscalYearStart must be the number of a month, from 1 to 12",
+		"calendar: {timeZone: Local}":        "line 1: calendar.timeZone must be an IANA name, such as UTC or Europe/Paris",
+		"calendar: {weekstart: sunday}":      `line 1: the key "weekstart" is unknown; correct or remove it`,
+
 		"entities: {t: {maxPageSize: -1}}":                  "entities.t.maxPageSize must be at least 1",
 		"entities: {t: {fields: {f: {sensitivity: high}}}}": "entities.t.fields.f.sensitivity must be public, sensitive or secret",
 		"entities: {t: {relationships: {r: {to: u}}}}": "entities.t.relationships.r needs to and keys, " +

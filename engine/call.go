@@ -145,13 +145,16 @@ func (c *call) bind(in bind.Input, shown []string) error {
 	if unseen := slices.DeleteFunc(slices.Clone(in.Unseen), func(texts map[string]string) bool { return texts == nil }); len(in.Definitions)+len(unseen) > 0 {
 		fields = pager.DigestOf(shown, in.Definitions, unseen)
 	}
+	if in.Calendar != (query.Calendar{}) {
+		fields = pager.DigestOf(fields, in.Calendar)
+	}
 	switch {
 	case c.token.Offset == 0:
 		c.token.Snapshots, c.token.Fields = snapshots, fields
 	case c.token.Snapshots != snapshots:
 		return errExpired()
 	case c.token.Fields != fields:
-		return unfitToken("What this role may see, or a definition that the request uses, has changed since this token was issued")
+		return unfitToken("What this role may see, or a definition or calendar setting that the request uses, has changed since this token was issued")
 	}
 	return nil
 }

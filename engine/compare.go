@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/engine/internal/bind"
@@ -21,7 +20,7 @@ func (c *call) comparison(ctx context.Context, req query.Changes) (*listing, err
 		return nil, err
 	}
 	if len(req.Key) == 0 {
-		if _, err := bind.Changes(bind.Context{View: c.view}, from, to, query.Changes{Fields: req.Fields, Filter: req.Filter, PageSize: req.PageSize}); err != nil {
+		if _, err := bind.Changes(bind.Context{View: c.view}, from, to, query.Changes{Fields: req.Fields, Filter: req.Filter, PageSize: req.PageSize, Calendar: req.Calendar}); err != nil {
 			return nil, err // before DuckDB is asked for the key
 		}
 		if req.Key, err = c.defaultKey(ctx, from, to); err != nil {
@@ -84,8 +83,12 @@ func (c *call) ends(ctx context.Context, req query.Changes) (from, to *catalog.E
 	if to, err = c.stored(ctx, req.Entity, "snapshots"); err != nil {
 		return nil, nil, err
 	}
+	clock, err := bind.ClockOf(c.view, req.Calendar)
+	if err != nil {
+		return nil, nil, err
+	}
 	find := func(when, path string) (*catalog.Entity, error) {
-		entry, _, err := c.view.Find(to.Name, when, time.UTC)
+		entry, _, err := c.view.Find(to.Name, when, clock.Zone)
 		if err != nil {
 			return nil, catalog.AsError(err).At(path)
 		}

@@ -47,6 +47,8 @@ func (g *generator) trend() string {
 	}
 	filter := fmt.Sprintf(oneOf(g, "%s >= '%[2]s'", "%s > '%[2]s'", "%s <= '%[2]s'", "%s between '%s' and '%s'", "%s in ('%s', '%s')", "%s < '%s' or %[1]s > '%[3]s'"), date, bound(), bound())
 	window := fmt.Sprintf(oneOf(g, "change(x1%s)", "percentChange(x1%s)", "change(x1, 2%s)", "previous(x1%s)", "runningSum(x1%s)"), oneOf(g, "", "", " by x0 desc"))
+	grain, dating := oneOf(g, "year", "quarter", "month", "week", "day", "fiscalYear", "fiscalQuarter"), g.dating("t")
 	return fmt.Sprintf(`{"entity":"t","filter":%q,"groupBy":[{"as":"x0","field":%q,"grain":%q}],"measures":[{"as":"x1","formula":"count()"}],
-		"derive":[{"as":"x2","formula":%q}],"timeZone":%q}`, filter, date, oneOf(g, "year", "quarter", "month", "week", "day"), window, oneOf(g, timeZones...))
+		"derive":[{"as":"x2","formula":%q}],"timeZone":%q,"calendar":{"weekStart":%q,"fiscalYearStart":%d,"timeZone":%q}}`,
+		filter, date, grain, window, dating.TimeZone, dating.Calendar.WeekStart, dating.Calendar.FiscalYearStart, dating.Calendar.TimeZone)
 }

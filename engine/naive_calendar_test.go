@@ -1,10 +1,18 @@
 package engine
 
 import (
+	"cmp"
+	"strings"
 	"time"
 
 	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/engine/query"
 )
+
+func (n *naive) useCalendar(s query.Selection) {
+	n.zone, _ = time.LoadLocation(cmp.Or(s.TimeZone, s.Calendar.TimeZone))
+	n.calendar = s.Calendar
+}
 
 // clock returns what the request's clocks show, placed in UTC.
 func (n *naive) clock(m moment) time.Time {
@@ -29,7 +37,14 @@ func (n *naive) startOf(m moment, grain string) moment {
 	case "hour":
 		return moment{m.Add(-clock.Sub(clock.Truncate(time.Hour))), m.kind}
 	case "week":
-		day = day.AddDate(0, 0, -daysSinceMonday(day))
+		for !strings.EqualFold(day.Weekday().String(), cmp.Or(n.calendar.WeekStart, "monday")) {
+			day = day.AddDate(0, 0, -1)
+		}
+	case "fiscalYear", "fiscalQuarter":
+		day = day.AddDate(0, 0, 1-day.Day())
+		for (int(day.Month())-cmp.Or(n.calendar.FiscalYearStart, 1))%monthsIn[grain] != 0 {
+			day = day.AddDate(0, -1, 0)
+		}
 	case "month":
 		day = day.AddDate(0, 0, 1-day.Day())
 	case "quarter":
@@ -53,9 +68,9 @@ func stepped(bucket moment, grain string, steps int) moment {
 		bucket.Time = bucket.AddDate(0, 0, 7*steps)
 	case "month":
 		bucket.Time = bucket.AddDate(0, steps, 0)
-	case "quarter":
+	case "quarter", "fiscalQuarter":
 		bucket.Time = bucket.AddDate(0, 3*steps, 0)
-	case "year":
+	case "year", "fiscalYear":
 		bucket.Time = bucket.AddDate(steps, 0, 0)
 	}
 	return bucket

@@ -12,8 +12,9 @@ import (
 
 // naive answers one request.
 type naive struct {
-	tables map[string][]*record
-	zone   *time.Location
+	tables   map[string][]*record
+	zone     *time.Location
+	calendar query.Calendar
 	// tooLarge means that the engine may refuse: some value nears 38 digits.
 	tooLarge bool
 	// unsure means that the language leaves the answer open, as it does the digits of a sum of floats that cancel.

@@ -3,7 +3,6 @@ package engine
 import (
 	"cmp"
 	"slices"
-	"time"
 
 	"github.com/candor/candor/engine/query"
 )
@@ -33,7 +32,7 @@ func (n *naive) inOrder(in *frame, rows []*record, orderBy []query.Order) []*rec
 
 // selection returns the rows in scope, and those of them that the request is about.
 func (n *naive) selection(s query.Selection) (*frame, []*record) {
-	n.zone, _ = time.LoadLocation(s.TimeZone)
+	n.useCalendar(s)
 	in := cmp.Or(n.input, n.scan(s.Entity, ""))
 	for _, rollup := range s.Rollups {
 		n.rollUp(in, rollup)

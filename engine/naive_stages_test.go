@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/engine/query"
@@ -14,15 +13,16 @@ import (
 
 // pipeline is the entries of one request that have been worked out so far.
 type pipeline struct {
-	tables   map[string][][]*string
-	timeZone string
-	sources  map[string]*relation
-	stages   []*stage
+	tables map[string][][]*string
+	// dating holds the request's timeZone and calendar.
+	dating  query.Selection
+	sources map[string]*relation
+	stages  []*stage
 }
 
-func newPipeline(tables map[string][][]*string, timeZone string) *pipeline {
+func newPipeline(tables map[string][][]*string, dating query.Selection) *pipeline {
 	t, u := entities(tables)
-	return &pipeline{tables: tables, timeZone: timeZone, sources: map[string]*relation{"t": t, "u": u}}
+	return &pipeline{tables: tables, dating: dating, sources: map[string]*relation{"t": t, "u": u}}
 }
 
 // stage is an entry of with, or the request itself.
@@ -48,7 +48,7 @@ type stage struct {
 func (p *pipeline) open(e query.Entry) *stage {
 	s := &stage{naive: newOwning(p.tables), entry: e, from: p.sources[e.Entity], cellOfMeasure: map[string]string{}}
 	s.relations = p.sources
-	s.zone, _ = time.LoadLocation(p.timeZone)
+	s.useCalendar(p.dating)
 	if e.Union != nil {
 		s.from = s.union(e)
 	}
@@ -94,7 +94,7 @@ func (p *pipeline) run(e query.Entry) *stage {
 	if s.tooMany {
 		return s
 	}
-	if e.TimeZone = p.timeZone; !s.plain() {
+	if e.TimeZone, e.Calendar = p.dating.TimeZone, p.dating.Calendar; !s.plain() {
 		s.input = s.in.frame("")
 		for _, rollup := range e.Rollups {
 			s.rollUpLinked(rollup)

@@ -10,7 +10,7 @@ import (
 )
 
 var (
-	monthsIn  = map[string]int{"year": 12, "quarter": 3, "month": 1}
+	monthsIn  = map[string]int{"year": 12, "quarter": 3, "month": 1, "fiscalYear": 12, "fiscalQuarter": 3}
 	secondsIn = map[string]int64{"week": 7 * 86400, "day": 86400, "hour": 3600, "minute": 60, "second": 1}
 )
 

@@ -6,7 +6,7 @@ import (
 )
 
 func (g *generator) selection() (s query.Selection, in []name) {
-	s = query.Selection{Entity: oneOf(g, "t", "t", "t", "u"), TimeZone: oneOf(g, timeZones...)}
+	s = g.dating(oneOf(g, "t", "t", "t", "u"))
 	in = reachable(s.Entity)
 	for range oneOf(g, 0, 0, 1, 2) {
 		m, made := g.measure(reachable("t"))

@@ -23,7 +23,7 @@ type planner struct {
 
 // staged returns a request that has been worked out, whose last stage is the request itself.
 func (g *generator) staged(tables map[string][][]*string, avoided string) *pipeline {
-	p := &planner{generator: g, pipeline: newPipeline(tables, oneOf(g, timeZones...)), fuzzy: map[string]bool{}, avoided: avoided, order: []string{"u", "t"}}
+	p := &planner{generator: g, pipeline: newPipeline(tables, g.dating("")), fuzzy: map[string]bool{}, avoided: avoided, order: []string{"u", "t"}}
 	for entries := oneOf(g, 0, 0, 0, 1, 1, 1, 1, 2, 2, 3); len(p.stages) <= entries; {
 		as := ""
 		if len(p.stages) < entries {
@@ -246,7 +246,8 @@ func (p *planner) setRange(key *query.Group) {
 func (p *pipeline) request() (tool string, request any) {
 	last := p.stages[len(p.stages)-1]
 	e := last.entry
-	e.TimeZone, e.With = p.timeZone, mapped(p.stages[:len(p.stages)-1], func(s *stage) query.Entry { return s.entry })
+	e.TimeZone, e.Calendar = p.dating.TimeZone, p.dating.Calendar
+	e.With = mapped(p.stages[:len(p.stages)-1], func(s *stage) query.Entry { return s.entry })
 	if e.PageSize < len(last.items) {
 		e.PageSize = max(e.PageSize, len(last.items)/2) // every page costs as much as the first
 	}

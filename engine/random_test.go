@@ -8,6 +8,7 @@ import (
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/datasets"
 	"github.com/candor/candor/engine/ingest"
+	"github.com/candor/candor/engine/query"
 )
 
 // doubtfulField holds percentages, which ingest keeps as text unless it is given their type.
@@ -33,6 +34,16 @@ var samples = map[catalog.Kind][]string{
 }
 
 var timeZones = []string{"", "America/New_York", "Europe/Berlin", "Asia/Kathmandu"}
+
+// dating returns a selection of an entity under some time zone and calendar.
+func (g *generator) dating(entity string) query.Selection {
+	s := query.Selection{Entity: entity, TimeZone: oneOf(g, timeZones...)}
+	s.Calendar = query.Calendar{WeekStart: oneOf(g, "", "sunday", "Saturday", "tuesday"), FiscalYearStart: oneOf(g, 0, 2, 4, 9, 12)}
+	if g.chance(25) {
+		s.TimeZone, s.Calendar.TimeZone = "", s.TimeZone
+	}
+	return s
+}
 
 // name is something that a random request can use.
 type name struct {

@@ -52,7 +52,7 @@ func TestEachFunctionAgreesWithItsNaiveTwin(t *testing.T) {
 
 // callsOf returns a request that shows some calls of a function, if the generator can make any.
 func (g *generator) callsOf(function *funcs.Func) query.Rows {
-	req := query.Rows{Selection: query.Selection{Entity: "t", TimeZone: oneOf(g, timeZones...)}, Paging: query.Paging{PageSize: 500}}
+	req := query.Rows{Selection: g.dating("t"), Paging: query.Paging{PageSize: 500}}
 	for try := 0; try < 100 && len(req.Compute) < callsPerRequest; try++ {
 		if call := g.call(scope{names: schemas["t"], aggregates: !function.Scalar()}, function, oneOf(g, 0, 0, 1)); call.kind != "" {
 			req.Fields = append(req.Fields, g.newName())

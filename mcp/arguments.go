@@ -10,10 +10,14 @@ var (
 	pageSize  = described("pageSize", "Default 20, at most 500 unless describe_entity says otherwise", integer)
 	shape     = described("shape", "arrays: columns and rows in place of items", choice(query.Objects, query.Arrays))
 	asOf      = described("asOf", "Snapshot id or time, to read an earlier snapshot", text)
-	timeZone  = described("timeZone", "IANA name for timestamptz fields. Default UTC", text)
+	timeZone  = described("timeZone", "IANA name for timestamptz fields. Default: as configured, else UTC", text)
+	calendar  = described("calendar", "For startOf, in place of what is configured: the day that a week starts, as sunday, and the month, 1 to 12, that a fiscalYear does. applied says what was used",
+		object(weekStart, fiscalYearStart))
 	direction = plain("direction", choice(query.Ascending, query.Descending))
 	orderBy   = described("orderBy", "Fields or as names. Nulls come last", list(object(plain("field", text), direction)))
 	fields    = described("fields", "Fields, paths or as names. Default: all", names)
+
+	weekStart, fiscalYearStart = plain("weekStart", text), plain("fiscalYearStart", integer)
 
 	formula, as = plain("formula", text), plain("as", text)
 	named       = list(object(formula, as))
@@ -24,7 +28,7 @@ var (
 	topPer  = described("topPer", "Keep the first n rows of each group",
 		object(plain("per", names), plain("by", text), direction, plain("n", integer), plain("ties", choice("keep", "drop"))))
 
-	groupBy = described("groupBy", "Keys: status, startOf(d, 'month') (year to minute), month(d) (1 to 12), bin(total, 50). edges cuts a number into uneven bands",
+	groupBy = described("groupBy", "Keys: status, startOf(d, 'month') (year to minute, fiscalYear, fiscalQuarter), month(d) (1 to 12), bin(total, 50). edges cuts a number into uneven bands",
 		list(object(formula, as, plain("edges", list(number)),
 			described("top", "Keep the n values with the largest measure by, and gather the rest", object(plain("n", integer), plain("by", text))),
 			described("from", "With to: the range for fillGaps", text), plain("to", text))))

@@ -53,7 +53,7 @@ func registry() []tool {
 			`"filter":{"formula":"status = 'Open' and total > 100"},"orderBy":[{"field":"total","direction":"desc"}]}`,
 		staged: `{"with":[{"as":"usual","entity":"orders","groupBy":[{"formula":"status"}],"measures":[{"as":"mid","formula":"median(total)"}]}],` +
 			`"entity":"orders","joins":[{"as":"u","to":"usual","keys":{"status":"status"}}],"filter":{"formula":"total > 3 * u.mid"}}`,
-		input: object(entity, fields, filter, orderBy, rollups, compute, topPer, with, joins, expand, unpivot, timeZone, asOf, pageSize, pageToken, shape).requiring("entity"),
+		input: object(entity, fields, filter, orderBy, rollups, compute, topPer, with, joins, expand, unpivot, timeZone, calendar, asOf, pageSize, pageToken, shape).requiring("entity"),
 	}, {
 		name: engine.AggregateTool, title: "Aggregate records", safety: readOnly,
 		summary: "How many, how much, by what? Exact counts, sums, averages, shares and trends over all the matching records.",
@@ -67,7 +67,8 @@ func registry() []tool {
 		staged: `{"with":[{"as":"spend","entity":"orders","groupBy":[{"formula":"customerId"}],"measures":[{"as":"spent","formula":"sum(total)"}]}],` +
 			`"entity":"spend","groupBy":[{"formula":"customer.region"}],"measures":[{"formula":"median(spent)"}]}`,
 		input: object(entity, filter, groupBy, measures, derive, having, orderBy, fillGaps, totals, subtotals, pivot,
-			rollups, compute, asInQuery(topPer), with, joins, asInQuery(expand), asInQuery(unpivot), timeZone, asOf, pageSize, pageToken, shape).requiring("entity"),
+			rollups, compute, asInQuery(topPer), with, asInQuery(joins), asInQuery(expand), asInQuery(unpivot),
+			asInQuery(timeZone), asInQuery(calendar), asInQuery(asOf), pageSize, pageToken, asInQuery(shape)).requiring("entity"),
 	}, {
 		name: engine.CompareTool, title: "Compare snapshots", safety: readOnly,
 		summary: "What changed between two loads of an entity?",
@@ -78,7 +79,8 @@ func registry() []tool {
 		input: object(entity, described("from", "Snapshot id or time. Default: the one before to", text), described("to", "Snapshot id or time. Default: the current one", text),
 			described("key", "Fields that identify a row in both. Default: the entity's key", names), described("change", "Only these kinds of item", list(choice("added", "removed", "changed"))),
 			described("fields", "Compare only these fields", names),
-			described("filter", "Keeps a row if it passes before or after", object(formula)), pageSize, pageToken).requiring("entity"),
+			described("filter", "Keeps a row if it passes before or after", object(formula)),
+			described("calendar", "For from, to and filter, as in query_entity", object(weekStart, fiscalYearStart, plain("timeZone", text))), pageSize, pageToken).requiring("entity"),
 	}, {
 		name: engine.SearchTool, title: "Search names and values", safety: readOnly,
 		summary: "Where is this? Finds the entity, field, filter, measure, view or text value that a word means, ignoring case and accents and forgiving a typo. Use it to get a value's spelling before you filter.",

@@ -10,7 +10,7 @@ func Functions() []Op {
 
 // Grains lists the ways to bucket a time. The last three give a number.
 func Grains() []Op {
-	return []Op{"year", "quarter", "month", "week", "day", "hour", "minute", "monthOfYear", "dayOfWeek", "hourOfDay"}
+	return []Op{"year", "quarter", "month", "week", "day", "hour", "minute", "fiscalYear", "fiscalQuarter", "monthOfYear", "dayOfWeek", "hourOfDay"}
 }
 
 // RowOps lists the operations on one row's values.

@@ -64,6 +64,8 @@ type Changes struct {
 	Fields    []string `json:"fields,omitempty"`
 	PageSize  int      `json:"pageSize,omitempty"`
 	PageToken string   `json:"pageToken,omitempty"`
+	// Calendar is the one in which From, To and Filter are read.
+	Calendar Calendar `json:"calendar,omitzero"`
 }
 
 // Rows asks which records match.
@@ -89,7 +91,8 @@ type Selection struct {
 	// AsOf is a snapshot's id, or a time.
 	AsOf string `json:"asOf,omitempty"`
 	// TimeZone is an IANA name. It affects only timestamptz fields.
-	TimeZone string `json:"timeZone,omitempty"`
+	TimeZone string   `json:"timeZone,omitempty"`
+	Calendar Calendar `json:"calendar,omitzero"`
 }
 
 // Paging says in what order, and in what portions, a result is wanted.

@@ -26,7 +26,8 @@ func (a *app) aggregate() *cobra.Command {
 
 Keys (--by):
   field  month:field  10:field (bins 10 wide)  0,10,50:field (bins from these edges)
-  Grains: year quarter month week day hour minute monthOfYear dayOfWeek hourOfDay
+  Grains: year quarter month week day hour minute fiscalYear fiscalQuarter
+          monthOfYear dayOfWeek hourOfDay
   Or a formula: 'large=total > 100'
 
 Measures (--measure):

@@ -15,6 +15,7 @@ func (a *app) diff() *cobra.Command {
 	var f pagedFlags
 	var from, to string
 	var key, change, fields []string
+	var calendar query.Calendar
 	cmd := &cobra.Command{
 		Use:   "diff ENTITY",
 		Short: "Show what changed between two snapshots",
@@ -33,11 +34,13 @@ func (a *app) diff() *cobra.Command {
 			}
 			req.From, req.To, req.PageSize, req.PageToken = cmp.Or(from, req.From), cmp.Or(to, req.To), cmp.Or(f.size, req.PageSize), cmp.Or(f.pageToken, req.PageToken)
 			req.Key, req.Change, req.Fields = append(req.Key, words.names(key)...), append(req.Change, change...), append(req.Fields, words.names(fields)...)
+			req.Calendar = calendar.Or(req.Calendar)
 			return a.answer(ctx, e, &f, req, func() (*result.Page, error) { return e.Compare(ctx, req) })
 		}),
 	}
 	a.takesPaged(cmd, &f)
 	a.takesFields(cmd, &fields, "compare only these `fields`")
+	takesCalendar(cmd, &calendar)
 	flags := cmd.Flags()
 	flags.Lookup("all").Usage = "export every change, as csv or jsonl"
 	flags.StringVar(&from, "from", "", "the earlier `snapshot`, by id or time (default: the one before --to)")

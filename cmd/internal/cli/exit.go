@@ -88,6 +88,7 @@ var flagAt = map[string]string{
 	"filter": "--where", "compute": "--compute", "fields": "--fields", "orderBy": "--sort", "groupBy": "--by", "measures": "--measure",
 	"derive": "--derive", "having": "--having", "pageSize": "-n", "pageToken": "--page-token", "asOf": "--as-of",
 	"timeZone": "--time-zone", "from": "--from", "to": "--to", "key": "--key", "change": "--change",
+	"calendar.timeZone": "--time-zone", "calendar.weekStart": "--week-start", "calendar.fiscalYearStart": "--fiscal-year-start",
 }
 
 // explain words a failure for a person.
@@ -118,7 +119,7 @@ func flagOf(path string) string {
 	if firstKey(path) == "filter" && strings.HasSuffix(path, ".formula") {
 		return "--filter"
 	}
-	return flagAt[firstKey(path)]
+	return cmp.Or(flagAt[path], flagAt[firstKey(path)])
 }
 
 // firstKey returns the key of the request that a path starts with.

@@ -48,8 +48,9 @@ func (a *app) takesPaged(cmd *cobra.Command, f *pagedFlags) {
 // selectionFlags say which rows a question is about, and in what order.
 type selectionFlags struct {
 	pagedFlags
-	sort, compute  []string
-	asOf, timeZone string
+	sort, compute []string
+	asOf          string
+	calendar      query.Calendar
 }
 
 func (a *app) takesSelection(cmd *cobra.Command, f *selectionFlags) {
@@ -60,7 +61,7 @@ func (a *app) takesSelection(cmd *cobra.Command, f *selectionFlags) {
 	flags.StringArrayVar(&f.compute, "compute", nil, "give each row a value, as `name=formula`; repeat it for more")
 	flags.StringArrayVar(&f.sort, "sort", nil, "sort by these `fields`; a leading - means descending")
 	flags.StringVar(&f.asOf, "as-of", "", "read the snapshot with this id, or the newest at this `time`")
-	flags.StringVar(&f.timeZone, "time-zone", "", "the IANA `zone` for timestamps with offsets (default UTC)")
+	takesCalendar(cmd, &f.calendar)
 	complete(cmd, "where", a.completeFields)
 	complete(cmd, "sort", a.completeFields)
 }
@@ -88,7 +89,8 @@ func (f *selectionFlags) apply(e *engine.Engine, args []string, s *query.Selecti
 		as, formula := words.named(text)
 		s.Compute = append(s.Compute, query.Compute{Derive: query.Derive{As: as, Formula: formula}})
 	}
-	s.AsOf, s.TimeZone = cmp.Or(f.asOf, s.AsOf), cmp.Or(f.timeZone, s.TimeZone)
+	s.AsOf, s.TimeZone = cmp.Or(f.asOf, s.AsOf), cmp.Or(f.calendar.TimeZone, s.TimeZone)
+	s.Calendar = query.Calendar{WeekStart: f.calendar.WeekStart, FiscalYearStart: f.calendar.FiscalYearStart}.Or(s.Calendar)
 	p.OrderBy, p.PageSize, p.PageToken = append(p.OrderBy, words.orders(f.sort)...), cmp.Or(f.size, p.PageSize), cmp.Or(f.pageToken, p.PageToken)
 	return words, err
 }

@@ -149,6 +149,7 @@ func (s Screen) Disclosure(e *result.Envelope, asked Asked) {
 			s.line(faint, "", fmt.Sprintf("%s runs from %s through %s%s", c.Field, Text(c.Min), Text(c.Max), longSteps[c.Step]))
 		}
 	}
+	s.calendar(e)
 	if e.Population.Restricted {
 		s.Warn("This role sees only some of the rows.")
 	}

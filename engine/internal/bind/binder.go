@@ -12,7 +12,6 @@ import (
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/engine/internal/formula"
 	"github.com/candor/candor/engine/internal/ir"
-	"github.com/candor/candor/engine/internal/literal"
 	"github.com/candor/candor/engine/query"
 	"github.com/candor/candor/internal/message"
 )
@@ -43,6 +42,8 @@ type Input struct {
 	Joins []string
 	// ReadsNow means that the answer depends on [Context.Now].
 	ReadsNow bool
+	// Calendar holds the settings of candor.yaml, other than defaults, that the answer depends on.
+	Calendar query.Calendar
 }
 
 // Reading returns what a request reads.
@@ -57,7 +58,7 @@ func (in Input) Restricted() bool {
 type binder struct {
 	Context
 	input Input
-	clock *literal.Clock
+	dating
 	// query is the one being bound.
 	query *Query
 	// results are the named ones that have been bound.
@@ -65,8 +66,8 @@ type binder struct {
 	// filtering is the snapshot whose row filter or exclude is being bound, if one is. resolved then holds the value of each name.
 	filtering string
 	resolved  []*ir.Value
-	// zoned means that the time zone shapes the answer, and asksToday that the request itself calls today().
-	zoned, asksToday bool
+	// asksToday means that the request itself calls today().
+	asksToday bool
 	// spelled holds the catalog's spelling of each name of a structured form, by its path.
 	spelled map[string]string
 	spent   budget
@@ -82,15 +83,16 @@ type binder struct {
 type budget struct{ conditions, branches, parts, joins int }
 
 func newBinder(ctx Context) *binder {
-	clock := &literal.Clock{Zone: time.UTC}
+	clock, _ := ClockOf(ctx.View, query.Calendar{}) // the configuration has been checked
 	return &binder{
-		Context: ctx, clock: clock, query: &Query{Clock: clock, Upstream: map[*ir.Timeline]Upstream{}}, spelled: map[string]string{},
+		Context: ctx, dating: dating{clock: clock}, query: &Query{Clock: clock, Upstream: map[*ir.Timeline]Upstream{}}, spelled: map[string]string{},
 		homes: map[formula.Node]home{}, used: map[usedName]bool{}, trials: &trials{tried: map[trialKey]*Defined{}, benches: map[trialKey]*scope{}},
 	}
 }
 
 func (b *binder) finishInput() Input {
 	in := b.input
+	in.Calendar = in.Calendar.Or(b.usedOfConfig())
 	slices.SortFunc(in.Snapshots, func(x, y *catalog.Snapshot) int { return cmp.Compare(x.ID, y.ID) })
 	in.Snapshots = slices.CompactFunc(in.Snapshots, func(x, y *catalog.Snapshot) bool { return x.ID == y.ID })
 	return in

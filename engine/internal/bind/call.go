@@ -81,6 +81,7 @@ func (e env) scalar(f *funcs.Func, n *formula.Call) (*ir.Value, error) {
 	}
 	if c.Buckets != nil {
 		e.dated(c.Buckets)
+		e.bucketed(c.Grain)
 	}
 	e.zoned = e.zoned || c.Zoned
 	return v, nil

@@ -44,6 +44,9 @@ func (p *Pair) InBoth() bool { return p.Before != nil && p.After != nil }
 // or of whole rows if it gives none.
 func Changes(ctx Context, from, to *catalog.Entity, req query.Changes) (c *Comparison, err error) {
 	b := newBinder(ctx)
+	if err := b.adopt(req.Calendar, ""); err != nil {
+		return nil, err
+	}
 	c = &Comparison{Applied: query.Changes{From: from.Stamp.ID, To: to.Stamp.ID, Key: query.Words{}, Change: req.Change}}
 	if c.After, err = b.scan(b.View, to, ""); err != nil {
 		return nil, err
@@ -76,7 +79,7 @@ func Changes(ctx Context, from, to *catalog.Entity, req query.Changes) (c *Compa
 		b.touch(cmp.Or(p.After, p.Before))
 	}
 	b.sumUp()
-	c.Input = b.finishInput()
+	c.Input, c.Applied.Calendar = b.finishInput(), b.usedCalendar()
 	c.Unexamined = b.unexamined(slices.DeleteFunc([]*Query{c.Later, c.Earlier}, func(q *Query) bool { return q == nil })...)
 	return c, nil
 }

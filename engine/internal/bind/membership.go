@@ -39,6 +39,7 @@ func (e env) membership(n *formula.Membership, negated bool) (*Predicate, error)
 	if err != nil {
 		return nil, n.Blame(err)
 	}
+	e.zoned = e.zoned || x.Kind() != field.Kind() && (x.Kind() == catalog.TimestampTZ || field.Kind() == catalog.TimestampTZ)
 	values := &ir.Aggregate{Input: rows.Node}
 	member := values.Group("member", theirs)[0]
 	e.frame.Node = &ir.Join{Kind: ir.Optional, Left: e.frame.Node, Right: values, On: ir.Test(ir.Equal, own, member)}

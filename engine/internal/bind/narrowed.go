@@ -20,7 +20,8 @@ type Exclusion struct {
 }
 
 // narrowedColumns reads an entity under a row filter, and then without the rows that it
-// excludes. Both may test what the role can't see, and neither takes anything from the request.
+// excludes. Both may test what the role can't see, and neither takes anything from the
+// request: their calendar is the configured one.
 func (b *binder) narrowedColumns(view *catalog.View, r *Relation) (map[int]*ir.Column, error) {
 	inner := b.aside(view.Unbound())
 	inner.filtering = r.Entity.Stamp.ID
@@ -50,6 +51,7 @@ func (b *binder) narrowedColumns(view *catalog.View, r *Relation) (map[int]*ir.C
 	b.input.Unseen = append(b.input.Unseen, inner.input.Definitions)
 	b.input.Needs = append(b.input.Needs, inner.input.Needs...)
 	b.input.ReadsNow = b.input.ReadsNow || inner.input.ReadsNow
+	b.input.Calendar = b.input.Calendar.Or(inner.finishInput().Calendar)
 	r.Node, r.RowID = s.Node, all.RowID
 	columns := map[int]*ir.Column{}
 	for _, v := range all.Fields {

@@ -69,6 +69,7 @@ func (g *grouping) pivot(key *groupKey) (*grouping, error) {
 		return nil, catalog.Errorf(catalog.LimitExceeded, "A pivot may make %d columns, and %s has too many values for that", query.MaxPivotColumns, catalog.Quote(key.as)).
 			Fix("give that key a top or a coarser grain, or pivot by another").At("pivot")
 	}
+	b.written(v)
 	taken := ir.Names(g.defined)
 	for _, row := range rows {
 		h := heading{isRest: row[0].Text == "true", value: row[1], names: map[string]string{}}

@@ -7,7 +7,6 @@ import (
 
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/engine/internal/ir"
-	"github.com/candor/candor/engine/internal/literal"
 	"github.com/candor/candor/engine/query"
 	"github.com/candor/candor/internal/message"
 )
@@ -65,7 +64,7 @@ func Aggregates(ctx Context, req query.Groups) (*Request, error) {
 
 // begin binds a request's named results, and opens what it is about.
 func (b *binder) begin(req query.Selection) (from *Relation, entries []query.Entry, err error) {
-	if b.clock, err = literal.ClockNamed(req.TimeZone); err != nil {
+	if err := b.adopt(req.Calendar, req.TimeZone); err != nil {
 		return nil, nil, err
 	}
 	if err := b.readAsOf(RootEntity(req.Entity, req.With), req.AsOf); err != nil {
@@ -85,9 +84,10 @@ func (b *binder) today() today {
 	return today{b.Now.In(b.clock.Zone).Format(time.DateOnly)}
 }
 
-// finish checks the size and shape of a page, and records them and the zone as understood.
+// finish checks the size and shape of a page, and records them and the calendar as understood.
 func (b *binder) finish(req query.Paging, selection *query.Selection, paging *query.Paging) (r *Request, err error) {
 	b.touch(b.query.Outputs...)
+	b.written(b.query.Outputs...)
 	b.sumUp()
 	withheld := slices.Concat(b.query.From.Withheld, b.withheldFields(b.query.From))
 	r = &Request{Withheld: withheld, Input: b.finishInput(), Query: b.query, Arrays: req.Shape == query.Arrays}
@@ -102,9 +102,7 @@ func (b *binder) finish(req query.Paging, selection *query.Selection, paging *qu
 		return nil, err
 	}
 	paging.PageSize, paging.Shape = r.PageSize, req.Shape
-	if b.zoned {
-		selection.TimeZone = b.clock.Zone.String()
-	}
+	state(b.usedCalendar(), selection)
 	return r, oneOf(cmp.Or(req.Shape, query.Objects), "shape", query.Objects, query.Arrays)
 }
 

@@ -187,6 +187,7 @@ func (b *binder) widen(values []*ir.Value, what string, rowsOf func(*ir.Value) i
 	}
 	exprs, asText := funcs.Widen(funcs.Env{Clock: b.clock}, values, long)
 	if asText != nil {
+		b.written(values...)
 		b.query.Widened = append(b.query.Widened, asText)
 	}
 	return exprs, nil

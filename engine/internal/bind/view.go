@@ -8,7 +8,6 @@ import (
 
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/engine/internal/ir"
-	"github.com/candor/candor/engine/internal/literal"
 	"github.com/candor/candor/engine/query"
 	"github.com/candor/candor/internal/message"
 )
@@ -48,9 +47,9 @@ func (b *binder) bindView(name string, saved catalog.Request, use int) error {
 	}
 	entry.As = name
 	defer b.seal(b.View)()
-	defer func(q *Query, clock *literal.Clock, spelled map[string]string, views []string) {
-		b.query, b.clock, b.spelled, b.views = q, clock, spelled, views
-	}(b.query, b.clock, b.spelled, b.views)
+	defer func(q *Query, spelled map[string]string, views []string) {
+		b.query, b.spelled, b.views = q, spelled, views
+	}(b.query, b.spelled, b.views)
 	b.spelled, b.views = map[string]string{}, append(slices.Clip(b.views), name)
 	if err := b.checkEntry(entry, ""); err != nil {
 		return err
@@ -76,6 +75,7 @@ func (b *binder) viewNames() (names []string) {
 
 // readAsOf moves the view to the state that asOf names of an entity, or of the one that a view reads.
 func (b *binder) readAsOf(name, when string) error {
+	b.readsTime(when)
 	err := b.View.ReadAsOf(b.View.Underlying(name), when, b.clock.Zone)
 	if err != nil && b.View.SavedView(name) != "" { // the role may not know of the view
 		if _, unseen := b.aside(b.View).source(name, "entity"); unseen != nil && catalog.AsError(unseen).Code == catalog.UnknownEntity {

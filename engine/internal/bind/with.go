@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/candor/candor/catalog"
-	"github.com/candor/candor/engine/internal/literal"
 	"github.com/candor/candor/engine/query"
 )
 
@@ -16,7 +15,7 @@ func (b *binder) with(entries []query.Entry) ([]query.Entry, error) {
 	if len(entries) > query.MaxEntries {
 		return nil, catalog.Errorf(catalog.LimitExceeded, "with may have %d entries", query.MaxEntries).Fix("split the request").At("with")
 	}
-	view, clock := b.View, b.clock
+	view := b.View
 	var applied []query.Entry
 	for i, entry := range entries {
 		path := index("with", i)
@@ -32,7 +31,7 @@ func (b *binder) with(entries []query.Entry) ([]query.Entry, error) {
 			return nil, failure.At(strings.TrimSuffix(path+"."+failure.Path, "."))
 		}
 		applied = append(applied, understood)
-		b.View, b.clock = view, clock
+		b.View = view
 	}
 	b.startQuery("", "")
 	return applied, nil
@@ -77,11 +76,9 @@ func aggregates(entry query.Entry) bool {
 // entry binds one named result.
 func (b *binder) entry(entry query.Entry, earlier []query.Entry) (applied query.Entry, err error) {
 	outer := b.clock
-	if entry.TimeZone != "" {
-		if b.clock, err = literal.ClockNamed(entry.TimeZone); err != nil {
-			return applied, err
-		}
-		b.query.Clock = b.clock
+	defer b.leaveCalendar(b.dating, entry.Calendar, &applied.Selection)
+	if err := b.adopt(entry.Calendar, entry.TimeZone); err != nil {
+		return applied, err
 	}
 	if entry.AsOf != "" {
 		b.View = b.View.Fork()

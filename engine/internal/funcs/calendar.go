@@ -20,7 +20,7 @@ func calendar() []Func {
 			},
 		}
 	}
-	grains := oneOf("year", "quarter", "month", "week", "day", "hour", "minute")
+	grains := oneOf("year", "quarter", "month", "week", "day", "hour", "minute", "fiscalYear", "fiscalQuarter")
 	return []Func{
 		{
 			Name: "year", Params: []Param{param("t", dated)}, Returns: catalog.Integer,
@@ -32,7 +32,7 @@ func calendar() []Func {
 		},
 		part("quarter", dated, "quarter", "1 to 4", "quarter(day)", "1"),
 		part("month", dated, "month", "1 to 12", "month(day)", "1 2 2 3", "monthOfYear"),
-		part("week", dated, "week", "the ISO week, 1 to 53", "week(day)", "2 7 8 10"),
+		part("week", dated, "week", "the ISO week, 1 to 53, whatever the calendar", "week(day)", "2 7 8 10"),
 		part("day", dated, "day", "the day of the month", "day(day)", "10 10 20 5", "dayOfMonth"),
 		part("dayOfWeek", dated, "isodow", "1 is Monday, and 7 Sunday", "dayOfWeek(day)", "5 1 4 3", "isodow"),
 		part("dayOfYear", dated, "doy", "1 to 366", "dayOfYear(day)", "10 41 51 64"),
@@ -41,9 +41,9 @@ func calendar() []Func {
 		part("second", timed, "second", "0 to 59, without the fraction", "second('2025-03-02T17:45:30.9')", "30"),
 		{
 			Name: "startOf", Params: []Param{param("t", dated), param("grain", grains)},
-			Doc:     "the bucket that holds t: its first date, or for an hour or a minute its first moment",
+			Doc:     "the bucket that holds t: its first date, or for an hour or a minute its first moment; weeks and fiscal years start where the calendar says",
 			Example: "startOf(day, 'month')", Gives: `"2025-01-01" "2025-02-01" "2025-02-01" "2025-03-01"`,
-			Build: func(c *Call) ir.Expr { return c.startOf(ir.Unit(c.word(1))) },
+			Build: func(c *Call) ir.Expr { return c.startOf(c.Clock.Start(ir.Unit(c.word(1)))) },
 		},
 	}
 }
@@ -62,12 +62,12 @@ func (c *Call) datePart(name ir.Word) ir.Expr {
 	return ir.Apply(ir.DatePart, ir.Integer, name, c.wall())
 }
 
-func (c *Call) startOf(unit ir.Unit) ir.Expr {
-	wall, of := c.wall(), catalog.Type{Kind: c.Values[0].Kind()}
-	c.move = &ir.Move{Unit: unit}
+func (c *Call) startOf(move ir.Move) ir.Expr {
+	wall, of, unit := c.wall(), catalog.Type{Kind: c.Values[0].Kind()}, move.Unit
+	c.move, c.Grain = &move, unit
 	switch {
 	case literal.Daily(unit):
-		return ir.Apply(ir.Truncate, ir.Date, ir.Word(unit), wall)
+		return firstDate(wall, axisAlong(unit, move.Offset))
 	case of == ir.Date:
 		return c.refuseType(0, "a timestamp")
 	case c.Clock.ZoneOf(of.Kind) == time.UTC:
@@ -79,10 +79,24 @@ func (c *Call) startOf(unit ir.Unit) ir.Expr {
 	return ir.Apply(ir.FromMicros, of, ir.Apply(ir.Subtract, ir.Integer, literal.MicrosOf(c.Args[0]), past))
 }
 
+// firstDate returns the start of the bucket, of a day or more, that holds a wall time.
+func firstDate(wall ir.Expr, a calendarAxis) ir.Expr {
+	truncated := func(t ir.Expr, unit ir.Unit) ir.Expr { return ir.Apply(ir.Truncate, ir.Date, ir.Word(unit), t) }
+	if a.offset == 0 {
+		return truncated(wall, a.unit)
+	}
+	add := ir.AddMonths
+	if a.unit == ir.Week {
+		add = ir.AddDays
+	}
+	earlier := ir.Apply(add, ir.Date, ir.Convert(wall, ir.Date), ir.Int(-a.offset))
+	return ir.Apply(add, ir.Date, truncated(earlier, a.unit), ir.Int(a.offset))
+}
+
 // AxisOf returns the axis along which a value's buckets lie, or nil if it has none.
 func AxisOf(v *ir.Value) ir.Axis {
 	if unit := v.Time.Bucket(); unit != "" && v.Kind().Dated() {
-		return calendarAxis(unit)
+		return axisAlong(unit, v.Time.Offset())
 	}
 	return v.Axis
 }
@@ -93,12 +107,12 @@ func CalendarStep(v *ir.Value) ir.Expr {
 	case unit == "":
 		return nil
 	case v.Kind().Dated():
-		return calendarAxis(unit).ordinal(v.Expr)
+		return calendarAxis{unit: unit}.ordinal(v.Expr)
 	case v.Kind() == catalog.Integer:
 		return v.Expr
 	default:
 		first := ir.Apply("try_strptime", ir.Timestamp, v.Expr, ir.Word(bucketPatterns[v.Time.Layout()].pattern))
-		return calendarAxis(unit).ordinal(first)
+		return calendarAxis{unit: unit}.ordinal(first)
 	}
 }
 
@@ -116,12 +130,28 @@ func (countingAxis) Steps(first, bucket ir.Expr) ir.Expr {
 
 func (countingAxis) Advance(first, n ir.Expr) ir.Expr { return ir.Apply(ir.Add, ir.Integer, first, n) }
 
-type calendarAxis ir.Unit
+// calendarAxis is equal to another if their buckets are the same.
+type calendarAxis struct {
+	// unit is never fiscal.
+	unit   ir.Unit
+	offset int
+}
 
+func axisAlong(unit ir.Unit, offset int) calendarAxis {
+	switch unit {
+	case ir.FiscalYear:
+		unit = ir.Year
+	case ir.FiscalQuarter:
+		unit = ir.Quarter
+	}
+	return calendarAxis{unit, offset}
+}
+
+// ordinal numbers buckets consecutively. An offset moves them all alike, so it plays no part.
 func (a calendarAxis) ordinal(bucket ir.Expr) ir.Expr {
-	months := literal.Months(ir.Unit(a))
+	months := literal.Months(a.unit)
 	if months == 0 {
-		return ir.FloorDivide(literal.MicrosOf(bucket), ir.Int(literal.Length(ir.Unit(a)).Microseconds()))
+		return ir.FloorDivide(literal.MicrosOf(bucket), ir.Int(literal.Length(a.unit).Microseconds()))
 	}
 	years := ir.Apply(ir.Multiply, ir.Integer, ir.Apply(ir.DatePart, ir.Integer, ir.Word("year"), bucket), ir.Int(12))
 	month := ir.Apply(ir.Subtract, ir.Integer, ir.Apply(ir.DatePart, ir.Integer, ir.Word("month"), bucket), ir.Int(1))
@@ -132,4 +162,4 @@ func (a calendarAxis) Steps(first, bucket ir.Expr) ir.Expr {
 	return ir.Apply(ir.Subtract, ir.Integer, a.ordinal(bucket), a.ordinal(first))
 }
 
-func (a calendarAxis) Advance(first, n ir.Expr) ir.Expr { return shiftWall(first, n, ir.Unit(a)) }
+func (a calendarAxis) Advance(first, n ir.Expr) ir.Expr { return shiftWall(first, n, a.unit) }

@@ -35,6 +35,8 @@ type Call struct {
 
 	// Buckets is the argument that was put into buckets of time, whose coverage the answer states.
 	Buckets *ir.Value
+	// Grain is the unit of those buckets, if the result is the start of one.
+	Grain ir.Unit
 	// Zoned means that the time zone shapes the result.
 	Zoned bool
 

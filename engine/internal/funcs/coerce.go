@@ -62,7 +62,7 @@ func (c *Call) reread(i int, as catalog.Type) {
 			c.refuse(i, err)
 			return
 		}
-		e = span.First.Value
+		e, c.Zoned = span.First.Value, c.Zoned || as.Kind == catalog.TimestampTZ
 	}
 	name := c.Values[i].Name
 	c.Values[i] = ir.Constant(e)

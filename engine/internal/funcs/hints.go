@@ -44,6 +44,7 @@ var hints = map[string]string{
 	"weekday dow":                    "write dayOfWeek(t) for Monday 1 to Sunday 7, or dayOfWeek(t) % 7 for Sunday 0",
 	"weeknum weekofyear isoweek":     "write week(t) for the ISO week",
 	"yearweek isoyear":               "write startOf(t, 'week'), or formatDate(t, '%G-%V')",
+	"fiscalyear fiscalquarter":       "write startOf(t, 'fiscalYear') or startOf(t, 'fiscalQuarter'), which give the first date",
 	"from_unixtime":                  "write fromEpoch(seconds)",
 	"epoch unixepoch unix_timestamp": "write secondsBetween('1970-01-01T00:00:00Z', t), without the Z unless t has a time zone",
 	"convert_tz timezone":            "set the request's timeZone",

@@ -8,7 +8,7 @@ import (
 )
 
 // Units takes a unit of time.
-var Units = oneOf("year", "quarter", "month", "week", "day", "hour", "minute", "second")
+var Units = oneOf("year", "quarter", "month", "week", "day", "hour", "minute", "second", "fiscalYear", "fiscalQuarter")
 
 func intervals() []Func {
 	moment := &Takes{Needs: "a date or timestamp", Accepts: func(k catalog.Kind) bool { return k.Dated() || k == catalog.Time }, Like: ir.Date}
@@ -86,7 +86,7 @@ func dateDiff(c *Call) ir.Expr {
 	if literal.Months(unit) == 0 {
 		return ir.Bounded(ir.Apply(ir.Quotient, ir.Integer, halvesFrom(from), ir.Int(2*literal.Length(unit).Microseconds())), secondsDigits)
 	}
-	months := calendarAxis(ir.Month).Steps(from, to)
+	months := calendarAxis{unit: ir.Month}.Steps(from, to)
 	left, zero := halvesFrom(shiftWall(from, months, ir.Month)), ir.Int(0)
 	overshot := ir.Choose(
 		ir.AllOf(ir.Test(ir.Greater, months, zero), ir.Test(ir.Less, left, zero)), ir.Int(1),

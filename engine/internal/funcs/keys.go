@@ -144,9 +144,9 @@ func BucketOf(clock *literal.Clock, key *ir.Value, constant string, last bool) (
 	if bound.Beyond != 0 {
 		return nil, literal.Unreadable(constant, "a value that the key can have")
 	}
-	if unit, timed := axis.(calendarAxis); timed {
-		c, _ := Named("startOf").Prepare(Env{Clock: clock}, "startOf", []*ir.Value{ir.Constant(bound.Value), ir.Constant(literal.Text(string(unit)))})
-		return c.folded(c.build()), nil
+	if along, timed := axis.(calendarAxis); timed {
+		c, _ := Named("startOf").Prepare(Env{Clock: clock}, "startOf", []*ir.Value{ir.Constant(bound.Value), ir.Constant(literal.Text(string(along.unit)))})
+		return c.folded(c.startOf(ir.Move{Unit: along.unit, Offset: along.offset})), nil
 	}
 	return bound.Value, nil
 }

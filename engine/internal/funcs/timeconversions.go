@@ -95,7 +95,7 @@ func toDate(c *Call) ir.Expr {
 		return ir.Apply(ir.Coalesce, ir.Date, c.Clock.DayOf(readWall(x, anyFraction)), c.Clock.DayOf(readInstant(x, anyFraction)))
 	default:
 		c.Zoned = x.Type().Kind == catalog.TimestampTZ
-		return c.startOf(ir.Day)
+		return c.startOf(ir.Move{Unit: ir.Day})
 	}
 }
 

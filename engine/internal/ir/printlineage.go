@@ -48,6 +48,9 @@ func timeText(t *Time) string {
 		} else {
 			text += ", start of " + string(move.Unit)
 		}
+		if move.Offset != 0 {
+			text += fmt.Sprintf(" offset by %d", move.Offset)
+		}
 		text += clause(" as ", move.Layout)
 	}
 	return text

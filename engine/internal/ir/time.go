@@ -3,6 +3,7 @@ package ir
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -28,6 +29,8 @@ type Timeline struct {
 // Move takes a time to the start of its unit, or else shifts it.
 type Move struct {
 	Unit Unit
+	// Offset is the days after Monday that a week starts, or the months after January that a fiscal year does.
+	Offset int
 	// Shift is a number of units to move by. It applies if Shifts.
 	Shift  int
 	Shifts bool
@@ -38,7 +41,7 @@ type Move struct {
 // Unit is a unit of the calendar or the clock.
 type Unit string
 
-// The units. A week starts on Monday.
+// The units.
 const (
 	Year    Unit = "year"
 	Quarter Unit = "quarter"
@@ -48,7 +51,21 @@ const (
 	Hour    Unit = "hour"
 	Minute  Unit = "minute"
 	Second  Unit = "second"
+
+	FiscalYear    Unit = "fiscalYear"
+	FiscalQuarter Unit = "fiscalQuarter"
 )
+
+// Fiscal reports whether a unit starts with the fiscal year.
+func (u Unit) Fiscal() bool { return u == FiscalYear || u == FiscalQuarter }
+
+// String words a unit for a message.
+func (u Unit) String() string {
+	if plain, fiscal := strings.CutPrefix(string(u), "fiscal"); fiscal {
+		return "fiscal " + strings.ToLower(plain)
+	}
+	return string(u)
+}
 
 // after returns the time of a value that is moved, or nil if it can't be followed.
 func (t *Time) after(m Move) *Time {
@@ -105,6 +122,9 @@ func (t *Time) Bucket() Unit {
 	}
 	return t.Moves[len(t.Moves)-1].Unit
 }
+
+// Offset returns that of the value's [Time.Bucket], which it must have.
+func (t *Time) Offset() int { return t.Moves[len(t.Moves)-1].Offset }
 
 // Layout returns how a value that is no longer a date is spelled, or "".
 func (t *Time) Layout() string {

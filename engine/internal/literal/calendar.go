@@ -11,7 +11,7 @@ import (
 const Day = 24 * time.Hour
 
 var (
-	months  = map[ir.Unit]int{ir.Year: 12, ir.Quarter: 3, ir.Month: 1}
+	months  = map[ir.Unit]int{ir.Year: 12, ir.Quarter: 3, ir.Month: 1, ir.FiscalYear: 12, ir.FiscalQuarter: 3}
 	lengths = map[ir.Unit]time.Duration{ir.Week: 7 * Day, ir.Day: Day, ir.Hour: time.Hour, ir.Minute: time.Minute, ir.Second: time.Second}
 )
 
@@ -24,12 +24,24 @@ func Length(unit ir.Unit) time.Duration { return lengths[unit] }
 // Daily reports whether a unit is made of whole days.
 func Daily(unit ir.Unit) bool { return months[unit] > 0 || lengths[unit] >= Day }
 
-// startOf returns the start of the unit that holds a wall time. Go counts time from a Monday.
-func startOf(wall time.Time, unit ir.Unit) time.Time {
-	if n := time.Month(months[unit]); n > 0 {
-		return time.Date(wall.Year(), wall.Month()-(wall.Month()-1)%n, 1, 0, 0, 0, 0, time.UTC)
+// Start returns the move to the start of a unit in this calendar.
+func (c *Clock) Start(unit ir.Unit) ir.Move {
+	switch {
+	case unit == ir.Week:
+		return ir.Move{Unit: unit, Offset: c.WeekOffset}
+	case unit.Fiscal():
+		return ir.Move{Unit: unit, Offset: c.FiscalOffset % months[unit]}
 	}
-	return wall.Truncate(lengths[unit])
+	return ir.Move{Unit: unit}
+}
+
+// startOf returns the start of the unit that holds a wall time, with an [ir.Move.Offset]. Go counts time from a Monday.
+func startOf(wall time.Time, unit ir.Unit, offset int) time.Time {
+	if n := months[unit]; n > 0 {
+		past := (int(wall.Month()) - 1 - offset + n) % n
+		return time.Date(wall.Year(), wall.Month()-time.Month(past), 1, 0, 0, 0, 0, time.UTC)
+	}
+	return wall.AddDate(0, 0, -offset).Truncate(lengths[unit]).AddDate(0, 0, offset)
 }
 
 // Shift moves a wall time by n units. A day that the new month lacks becomes its last.
@@ -56,9 +68,9 @@ func (c *Clock) Follow(t *ir.Time, at time.Time) time.Time {
 		case move.Shifts:
 			at = Shift(at.UTC(), move.Unit, move.Shift)
 		case Daily(move.Unit):
-			at, zone = startOf(wall, move.Unit), time.UTC
+			at, zone = startOf(wall, move.Unit, move.Offset), time.UTC
 		default: // going back by the clock's minutes keeps the two hours of a repeated one apart
-			at = at.UTC().Add(startOf(wall, move.Unit).Sub(wall))
+			at = at.UTC().Add(startOf(wall, move.Unit, 0).Sub(wall))
 		}
 	}
 	return at

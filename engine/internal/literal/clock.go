@@ -1,36 +1,30 @@
 package literal
 
 import (
-	"strings"
 	"time"
 
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/engine/internal/ir"
+	"github.com/candor/candor/internal/calendar"
 	"github.com/candor/candor/internal/message"
 )
 
-// Clock is a request's time zone. It applies only to timestamptz values: a date,
+// Clock is a request's calendar. Its zone applies only to timestamptz values: a date,
 // or a timestamp without a zone, is placed in UTC.
 type Clock struct {
 	Zone *time.Location
+	// WeekOffset is the days after Monday that a week starts, and FiscalOffset the months after January that a fiscal year does.
+	WeekOffset, FiscalOffset int
 }
 
 // ClockNamed loads a request's timeZone.
 func ClockNamed(name string) (*Clock, error) {
-	zone, err := time.LoadLocation(name)
-	if err != nil || !standardZone(name) {
+	zone, ok := calendar.Zone(name)
+	if !ok {
 		return nil, catalog.Errorf(catalog.InvalidValue, "%s is not a time zone", catalog.Quote(name)).
 			Fix("%s an IANA name such as UTC or America/New_York", message.Send).At("timeZone")
 	}
 	return &Clock{Zone: zone}, nil
-}
-
-// standardZone is false for the entries of zone folders that are not IANA names, and differ between machines.
-func standardZone(name string) bool {
-	if name == "Local" || name == "Factory" || strings.ContainsAny(name, ".\\") || strings.Contains(name, "//") {
-		return false
-	}
-	return name == "" || 'A' <= name[0] && name[0] <= 'Z'
 }
 
 // ZoneOf returns the zone of the calendar of a kind of value.

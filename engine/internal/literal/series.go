@@ -28,13 +28,13 @@ func (s Series) Span() Period {
 	if first, ok := s.Ends[0].Time(); ok {
 		span.Start = first
 		if months[unit] > 0 {
-			span.Start = startOf(first.UTC(), unit)
+			span.Start = startOf(first.UTC(), unit, 0)
 		}
 	}
 	switch last, ok := s.Ends[1].Time(); {
 	case !ok:
 	case months[unit] > 0:
-		span.End = Shift(startOf(last.UTC(), unit), unit, 1)
+		span.End = Shift(startOf(last.UTC(), unit, 0), unit, 1)
 	case unit == ir.Week || s.Ends[1].Kind == catalog.Date:
 		span.End = s.Beside(last, 1, time.UTC)
 	default:

@@ -1,0 +1,36 @@
+// Package calendar reads the settings of a calendar, the same in candor.yaml as in a request.
+package calendar
+
+import (
+	"slices"
+	"strings"
+	"time"
+)
+
+// Weekdays names the days that a week may start on, from Monday.
+func Weekdays() []string {
+	return []string{"monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"}
+}
+
+// DaysAfterMonday places a day in the week. Its name may be in any case.
+func DaysAfterMonday(name string) (days int, ok bool) {
+	days = slices.Index(Weekdays(), strings.ToLower(name))
+	return days, days >= 0
+}
+
+// IsMonth reports whether a number is that of a month.
+func IsMonth(n int) bool { return int(time.January) <= n && n <= int(time.December) }
+
+// Zone loads a time zone by its IANA name. No name is UTC.
+func Zone(name string) (zone *time.Location, ok bool) {
+	zone, err := time.LoadLocation(name)
+	return zone, err == nil && standardZone(name)
+}
+
+// standardZone is false for the entries of zone folders that are not IANA names, and differ between machines.
+func standardZone(name string) bool {
+	if name == "Local" || name == "Factory" || strings.ContainsAny(name, ".\\") || strings.Contains(name, "//") {
+		return false
+	}
+	return name == "" || 'A' <= name[0] && name[0] <= 'Z'
+}
