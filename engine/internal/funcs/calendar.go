@@ -81,16 +81,23 @@ func (c *Call) startOf(move ir.Move) ir.Expr {
 
 // firstDate returns the start of the bucket, of a day or more, that holds a wall time.
 func firstDate(wall ir.Expr, a calendarAxis) ir.Expr {
-	truncated := func(t ir.Expr, unit ir.Unit) ir.Expr { return ir.Apply(ir.Truncate, ir.Date, ir.Word(unit), t) }
-	if a.offset == 0 {
-		return truncated(wall, a.unit)
+	offset := ir.Int(a.offset)
+	switch {
+	case offset == 0:
+		return ir.Apply(ir.Truncate, ir.Date, ir.Word(a.unit), wall)
+	case a.unit == ir.Week:
+		earlier := ir.Apply(ir.AddDays, ir.Date, ir.Convert(wall, ir.Date), -offset)
+		return ir.Apply(ir.AddDays, ir.Date, ir.Apply(ir.Truncate, ir.Date, ir.Word(a.unit), earlier), offset)
 	}
-	add := ir.AddMonths
-	if a.unit == ir.Week {
-		add = ir.AddDays
+	// The date is made of its parts, as DuckDB is slow to add months.
+	whole := func(fn ir.Fn, x, y ir.Expr) ir.Expr { return ir.Apply(fn, ir.Integer, x, y) }
+	year, month := whole(ir.DatePart, ir.Word("year"), wall), whole(ir.DatePart, ir.Word("month"), wall)
+	year = whole(ir.Subtract, year, ir.Convert(ir.Test(ir.AtMost, month, offset), ir.Integer))
+	first := ir.Expr(offset + 1)
+	if a.unit == ir.Quarter {
+		first = ir.Choose(ir.Test(ir.AtMost, month, offset), offset+10, whole(ir.Subtract, month, whole(ir.Remainder, whole(ir.Subtract, month, first), ir.Int(3))))
 	}
-	earlier := ir.Apply(add, ir.Date, ir.Convert(wall, ir.Date), ir.Int(-a.offset))
-	return ir.Apply(add, ir.Date, truncated(earlier, a.unit), ir.Int(a.offset))
+	return ir.Apply("make_date", ir.Date, year, first, ir.Int(1))
 }
 
 // AxisOf returns the axis along which a value's buckets lie, or nil if it has none.
