@@ -74,9 +74,7 @@ func Parse(text string) *Text {
 	longest := slices.MaxFunc(words, func(a, b string) int { return utf8.RuneCountInString(a) - utf8.RuneCountInString(b) })
 	t.pieces, t.sieve = []string{longest}, regexp.QuoteMeta(longest)
 	if forgivable(longest) {
-		// A slip touches two neighbours at most, so it spares one side of the middle character.
-		letters := []rune(longest)
-		t.pieces, t.sieve = []string{string(letters[:len(letters)/2]), string(letters[len(letters)/2+1:])}, slips(longest)
+		t.pieces, t.sieve = spared(longest), slips(longest)
 		if forgivable(phrase) {
 			t.require(typo, "^"+slips(phrase)+"$")
 		}
@@ -112,6 +110,15 @@ func slips(text string) string {
 		}
 	}
 	return "(?:" + strings.Join(ways, "|") + ")"
+}
+
+// spared returns pieces of which a slip leaves at least one: it spares half of the word, unless it swaps the middle two.
+func spared(word string) []string {
+	letters := []rune(word)
+	mid := len(letters) / 2
+	halves := []string{string(letters[:mid]), string(letters[mid:])}
+	letters[mid-1], letters[mid] = letters[mid], letters[mid-1]
+	return append(halves, string(letters))
 }
 
 // grade grades a value or a description.

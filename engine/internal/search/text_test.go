@@ -24,6 +24,8 @@ func TestGrades(t *testing.T) {
 		{"germny", "Germany", typo},
 		{"germanny", "Germany", typo},
 		{"gremany", "Germany", typo},
+		{"gemrany", "Germany", typo},
+		{"oepn", "Open", typo},
 		{"jermany", "Germany", typo},
 		{"newyork", "New York", typo},
 		{"new york", "NewYork", everyWord},
