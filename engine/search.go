@@ -3,7 +3,6 @@ package engine
 import (
 	"cmp"
 	"context"
-	"maps"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -30,11 +29,13 @@ type searcher struct {
 	// hits holds at least the best of total, up to the end of the page.
 	hits  []search.Hit
 	total int64
-	// entities are those that could be read, and pending their fields that need a scan.
-	entities    []*catalog.Entity
-	pending     []scannable
-	searched    result.Searched
-	definitions map[string]string
+	// pending are the fields that need a scan.
+	pending  []scannable
+	searched result.Searched
+	// read holds the entities that the answer rests on, and the definitions.
+	read bind.Input
+	// shown lists all else that could change the matches between pages.
+	shown []string
 }
 
 // Search says where some text is: in names, descriptions and the values of text fields.
@@ -49,14 +50,10 @@ func (e *Engine) Search(ctx context.Context, req query.Search) (*result.Search, 
 		if err := s.inCatalog(ctx, req.Entity); err != nil {
 			return nil, err
 		}
-		var shown []string
-		for _, e := range s.entities {
-			shown = append(shown, e.FieldNames()...)
-		}
-		if err := c.bind(bind.Input{Reads: s.entities}, shown); err != nil {
+		if err := s.scanPending(ctx); err != nil {
 			return nil, err
 		}
-		if err := s.scanPending(ctx); err != nil {
+		if err := c.bind(s.read, s.shown); err != nil {
 			return nil, err
 		}
 		return s.page(ctx)
@@ -70,7 +67,7 @@ func (c *call) newSearch(req query.Search) (*searcher, error) {
 	limits := c.view.Limits()
 	s := &searcher{
 		call: c, text: search.Parse(strings.ToValidUTF8(req.Text, "\uFFFD")), alone: req.Entity != "",
-		size: cmp.Or(req.PageSize, min(limits.DefaultPageSize, limits.MaxPageSize)), definitions: map[string]string{},
+		size: cmp.Or(req.PageSize, min(limits.DefaultPageSize, limits.MaxPageSize)),
 	}
 	switch {
 	case s.text == nil:
@@ -84,65 +81,46 @@ func (c *call) newSearch(req query.Search) (*searcher, error) {
 	return s, nil
 }
 
-// inCatalog searches all that needs no scan, in one entity or in every one.
-func (s *searcher) inCatalog(ctx context.Context, only string) error {
-	names := s.view.Names()
-	if s.alone {
-		names = []string{only}
-	}
-	for _, name := range names {
-		e, err := s.view.Entity(name)
-		if err == nil {
-			err = s.inEntity(ctx, e)
-		}
-		if err == nil {
-			continue
-		}
-		if err := s.unreadable(ctx, err, name, nil); err != nil {
-			return err
-		}
-		s.inName(search.Named{Kind: result.EntityMatch, Entity: name})
-	}
-	return nil
-}
-
-func (s *searcher) inEntity(ctx context.Context, e *catalog.Entity) error {
-	rows, err := s.rowCount(ctx, e)
-	if err != nil {
-		return err
-	}
-	texts, _, err := s.excluded(ctx, e)
-	if err != nil {
-		return err
-	}
-	maps.Copy(s.definitions, texts)
-	s.entities = append(s.entities, e)
-	s.searched.Entities++
-	s.searched.Rows += rows
-	s.inName(search.Named{Kind: result.EntityMatch, Entity: e.Name, Description: e.Description})
-	var notText []string
-	for i, f := range e.Fields {
-		s.inName(search.Named{Kind: result.FieldMatch, Entity: e.Name, Field: f.Name, StoredName: f.StoredName(), Description: f.Description})
-		switch {
-		case f.Type.Kind != catalog.String:
-			notText = append(notText, f.Name)
-		case f.Profile != nil && f.Profile.Complete():
-			hits := s.text.InProfile(e.Name, f)
-			s.found(hits, int64(len(hits)))
-			s.searched.Fields++
-		default:
-			s.pending = append(s.pending, scannable{entity: e, position: i, rows: rows})
-		}
-	}
-	s.omit(e.Name, result.Withheld, e.Redacted)
-	s.omit(e.Name, result.NotText, notText)
-	return nil
-}
-
 func (s *searcher) inName(n search.Named) {
 	if hit, ok := s.text.InName(n); ok {
 		s.found([]search.Hit{hit}, 1)
+		s.shown = append(s.shown, hit.Entity, hit.Field, hit.In, string(hit.Match.Match))
 	}
+}
+
+// relyOn records a definition. Its key names the entity only if another has that name too.
+func (s *searcher) relyOn(entity, name, text string) {
+	if s.read.Definitions == nil {
+		s.read.Definitions = map[string]string{}
+	}
+	if have, taken := s.read.Definitions[name]; taken && have != text {
+		name = entity + "." + name
+	}
+	s.read.Definitions[name] = text
+}
+
+// relyOnPlan records all that the rows of an entity or a view rest on.
+func (s *searcher) relyOnPlan(ctx context.Context, name string, in bind.Input) error {
+	pg, err := s.pager(in)
+	if err != nil {
+		return err
+	}
+	texts, _, err := definitions(ctx, pg, in)
+	if err != nil {
+		return err
+	}
+	for key, text := range texts {
+		s.relyOn(name, key, text)
+	}
+	for _, e := range in.Reads {
+		if !slices.ContainsFunc(s.read.Reads, func(have *catalog.Entity) bool { return have.Stamp.ID == e.Stamp.ID }) {
+			s.read.Reads = append(s.read.Reads, e)
+		}
+	}
+	if s.read.Unseen = append(s.read.Unseen, in.Unseen...); in.ReadsNow {
+		s.token.FixClock(s.now)
+	}
+	return nil
 }
 
 func (s *searcher) found(best []search.Hit, total int64) {
@@ -152,7 +130,7 @@ func (s *searcher) found(best []search.Hit, total int64) {
 
 // omit records that the values of some fields were not searched.
 func (s *searcher) omit(entity string, why result.Omission, fields []string) {
-	if len(fields) == 0 && why != result.Unreadable {
+	if len(fields) == 0 {
 		return
 	}
 	s.searched.FieldsNotCovered += len(fields)
@@ -165,10 +143,18 @@ func (s *searcher) omit(entity string, why result.Omission, fields []string) {
 	s.searched.NotCovered = append(s.searched.NotCovered, result.Uncovered{Entity: entity, Reason: why, Fields: slices.Clone(fields)})
 }
 
+// omitWhole records an entity or a view whose fields are not known.
+func (s *searcher) omitWhole(entity string, why result.Omission) {
+	s.searched.NotCovered = append(s.searched.NotCovered, result.Uncovered{Entity: entity, Reason: why})
+}
+
 // unreadable records a failure that belongs to one entity among many, and returns any other.
 func (s *searcher) unreadable(ctx context.Context, failure error, entity string, fields []string) error {
 	if s.alone || ctx.Err() != nil || catalog.AsError(failure).Code == catalog.Internal {
 		return cmp.Or(ctx.Err(), failure)
+	}
+	if fields == nil {
+		s.omitWhole(entity, result.Unreadable)
 	}
 	s.omit(entity, result.Unreadable, fields)
 	return nil

@@ -3,10 +3,10 @@ package engine
 import (
 	"cmp"
 	"context"
-	"maps"
 	"slices"
 
 	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/engine/internal/bind"
 	"github.com/candor/candor/engine/internal/pager"
 	"github.com/candor/candor/engine/internal/search"
 	"github.com/candor/candor/engine/result"
@@ -14,23 +14,23 @@ import (
 )
 
 // omissions is in order of how much each could mislead.
-var omissions = []result.Omission{result.OutOfTime, result.Unreadable, result.Withheld, result.Computed, result.NotText}
+var omissions = []result.Omission{result.OutOfTime, result.Unreadable, result.Withheld, result.Broken, result.InView, result.NotText}
 
 // page returns one page of the matches, with all that it says about itself, within the byte budget.
 func (s *searcher) page(ctx context.Context) (*result.Search, error) {
-	budget, notices := s.view.Limits().MaxResponseBytes, s.notices()
+	search.Rank(s.hits)
+	hits := s.hits[min(s.token.Offset, int64(len(s.hits))):]
+	hits = hits[:min(len(hits), s.size)]
+	budget, notices := s.view.Limits().MaxResponseBytes, append(s.notices(), s.caveats(hits)...)
 	page := &result.Search{
 		Paging: pager.Widest(s.total), ResultsFinal: !slices.ContainsFunc(notices, result.Notice.Incomplete), Restricted: s.restricted(),
-		Searched: s.coverage(budget / 6), Freshness: []result.Freshness{}, FreshnessCount: len(s.entities), Matches: []result.Match{},
+		Searched: s.coverage(budget / 6), Freshness: []result.Freshness{}, FreshnessCount: len(s.read.Reads), Matches: []result.Match{},
 	}
 	if page.Notices = fitting(notices, budget/4); len(page.Notices) < len(notices) {
 		page.NoticesCount = len(notices)
 	}
-	s.addDefinitions(page, budget/8)
+	page.Definitions, page.DefinitionsCount = abridged(s.read.Definitions, budget/8)
 
-	search.Rank(s.hits)
-	hits := s.hits[min(s.token.Offset, int64(len(s.hits))):]
-	hits = hits[:min(len(hits), s.size)]
 	freshness, err := s.freshness(ctx, s.dated(hits)...)
 	if err != nil {
 		return nil, err
@@ -41,7 +41,7 @@ func (s *searcher) page(ctx context.Context) (*result.Search, error) {
 	}
 	others := min(len(freshness), max(catalog.ListLimit-len(page.Freshness), 0))
 	others = pager.Fit(budget-pager.Size(page)-len(","), others, func(i int) int { return pager.Size(freshness[i]) })
-	if page.Freshness = append(page.Freshness, freshness[:others]...); len(page.Freshness) == len(s.entities) {
+	if page.Freshness = append(page.Freshness, freshness[:others]...); len(page.Freshness) == len(s.read.Reads) {
 		page.FreshnessCount = 0
 	}
 	cut := result.ByPageSize
@@ -78,10 +78,10 @@ func addMatches(page *result.Search, hits []search.Hit, freshness []result.Fresh
 
 // dated returns the entities whose freshness a page may show: the oldest, and those of its hits.
 func (s *searcher) dated(hits []search.Hit) []*catalog.Entity {
-	oldest := slices.SortedStableFunc(slices.Values(s.entities), func(a, b *catalog.Entity) int { return a.Stamp.SnapshotAt.Compare(b.Stamp.SnapshotAt) })
+	oldest := slices.SortedStableFunc(slices.Values(s.read.Reads), func(a, b *catalog.Entity) int { return a.Stamp.SnapshotAt.Compare(b.Stamp.SnapshotAt) })
 	var dated []*catalog.Entity
 	for i, e := range oldest {
-		if i < catalog.ListLimit || slices.ContainsFunc(hits, func(h search.Hit) bool { return h.Entity == e.Name }) {
+		if s.alone || i < catalog.ListLimit || slices.ContainsFunc(hits, func(h search.Hit) bool { return h.Entity == e.Name }) {
 			dated = append(dated, e)
 		}
 	}
@@ -89,7 +89,7 @@ func (s *searcher) dated(hits []search.Hit) []*catalog.Entity {
 }
 
 func (s *searcher) restricted() bool {
-	return !s.alone && s.view.Restricted() || slices.ContainsFunc(s.entities, func(e *catalog.Entity) bool { return e.RowFilter != nil })
+	return !s.alone && s.view.Restricted() || s.read.Restricted()
 }
 
 // coverage returns what was searched, with as many of the omissions as some room allows.
@@ -108,18 +108,6 @@ func (s *searcher) coverage(room int) result.Searched {
 	return searched
 }
 
-func (s *searcher) addDefinitions(page *result.Search, room int) {
-	names := slices.Sorted(maps.Keys(s.definitions))
-	shown := pager.Fit(room, len(names), func(i int) int { return pager.Size([]string{names[i], s.definitions[names[i]]}) })
-	page.Definitions = map[string]string{}
-	for _, name := range names[:shown] {
-		page.Definitions[name] = s.definitions[name]
-	}
-	if shown < len(names) {
-		page.DefinitionsCount = len(names)
-	}
-}
-
 func (s *searcher) notices() []result.Notice {
 	var all []result.Notice
 	omitted := func(why result.Omission) bool {
@@ -135,15 +123,15 @@ func (s *searcher) notices() []result.Notice {
 	if omitted(result.Unreadable) {
 		all = append(all, result.Notice{Code: result.SearchIncomplete, Parts: message.Fact("An entity could not be read").Fix("search it alone to see why")})
 	}
-	if s.alone && len(s.entities) > 0 && s.searched.Rows == 0 {
-		all = append(all, result.Notice{Code: result.EmptyEntity, Parts: message.Fact("%s has no rows in scope, so only names were searched", catalog.Quote(s.entities[0].Name)).
+	if s.alone && s.searched.Rows == 0 {
+		all = append(all, result.Notice{Code: result.EmptyEntity, Parts: message.Fact("There are no rows in scope, so only names were searched").
 			Fix("don't conclude that the value is absent elsewhere")})
 	}
 	if s.total == 0 {
 		all = append(all, result.Notice{Code: result.NoMatch, Parts: message.Fact("Nothing that was searched matches").
 			Fix("try one word or a part of it, and look for a number or a date with a filter")})
 	}
-	for _, e := range s.entities {
+	for _, e := range s.read.Reads {
 		var newer result.Noticed
 		noticeNewer(&newer, "", e)
 		all = append(append(all, newer.Notices...), loadNotices(e)...)
@@ -152,4 +140,21 @@ func (s *searcher) notices() []result.Notice {
 		all[i].Message = cmp.Or(n.Message, n.Parts.String())
 	}
 	return all
+}
+
+// caveats returns those that bear on the values among some hits.
+func (s *searcher) caveats(hits []search.Hit) []result.Notice {
+	var relied bind.Relied
+	for _, e := range s.read.Reads {
+		for _, c := range bind.Caveats(bind.Context{View: s.view, Now: s.now}, e) {
+			if slices.ContainsFunc(hits, func(h search.Hit) bool {
+				return h.Kind == result.ValueMatch && (s.alone || h.Entity == e.Name) && (c.Fields == nil || slices.Contains(c.Fields, h.Field))
+			}) {
+				relied.Caveats = append(relied.Caveats, bind.Caveat{Caveat: c, Entity: e})
+			}
+		}
+	}
+	var said result.Noticed
+	noticeMeaning(&said, relied)
+	return said.Notices
 }

@@ -131,3 +131,41 @@ func TestSearchGoesOnPastAnEntityThatCannotBeRead(t *testing.T) {
 	}
 	f.refused(catalog.Forbidden, "search", `{"text":"fig","entity":"bad"}`)
 }
+
+func TestSearchSeesWhatIsDefined(t *testing.T) {
+	const config = `
+entities:
+  t:
+    exclude: n = 4
+    fields:
+      land: {recode: {UK: Britain}, nulls: [Brit]}
+      size: {formula: "if(n > 1, '%s', 'small')"}
+      lost: {formula: gone + 1, description: large}
+    filters: {large: {formula: n > 1}}
+    measures: {most: {formula: max(n), description: The largest}}
+    caveats: [{text: Rough, fields: [size]}, {text: Other, fields: [n]}]
+views:
+  lands: {description: Large and small, entity: t, groupBy: [land], measures: [{as: largeness, formula: "if(most > 1, 'large', 'no')"}]}
+`
+	f := newFixture(t).csv("t", "n,land\n1,UK\n2,Britain\n3,Brit\n4,UK\n").config(fmt.Sprintf(config, "large"))
+	f.finds("brit", "part value t land Britain 2")
+	f.finds("uk")
+	f.finds("large", "exact filter t large 0", "exact value t size large 2", "part field lands largeness 0", "word description view lands 0", "part description measure t most 0")
+	for request, wants := range map[string][]string{
+		`{"text":"large"}`: {
+			`{"entity":"t","reason":"brokenDefinition","fields":["lost"]},{"entity":"lands","reason":"view","fields":["largeness"]}`,
+			`"land":"nulls: [Brit], recode: {UK: Britain}"`, `"t.exclude":"n = 4 (leaves out 1 row)"`, `"size":"if(`, `"text":"Rough"}]`,
+		},
+		`{"text":"large","entity":"lands"}`: {`{"kind":"value","entity":"lands","field":"largeness","value":"large","rows":2`, `"freshness":[{"entity":"t"`},
+	} {
+		got := string(f.text("search", request))
+		for _, want := range wants {
+			if !strings.Contains(got, want) || strings.Contains(got, "Other") {
+				t.Errorf("%s: want %s in\n%s", request, want, got)
+			}
+		}
+	}
+	next := with(`{"text":"large"}`, "pageToken", f.ask("search", `{"text":"large","pageSize":1}`).NextPageToken)
+	f.ask("search", next)
+	f.config(fmt.Sprintf(config, "larger")).refused(catalog.InvalidPageToken, "search", next)
+}

@@ -42,7 +42,7 @@ type Searched struct {
 type Uncovered struct {
 	Entity string   `json:"entity"`
 	Reason Omission `json:"reason"`
-	// Fields is absent if the entity can't be read at all.
+	// Fields is absent if the entity or view can't be read at all.
 	Fields []string `json:"fields,omitempty"`
 	// FieldsCount is the full count, if there are too many to name.
 	FieldsCount int `json:"fieldsCount,omitempty"`
@@ -56,9 +56,11 @@ const (
 	OutOfTime  Omission = "timeBudget"
 	Unreadable Omission = "unreadable"
 	Withheld   Omission = "withheld"
-	// Computed is a named field or a field of a view, whose values are not stored.
-	Computed Omission = "computed"
-	NotText  Omission = "notText"
+	// Broken is a named field or a view that does not bind.
+	Broken Omission = "brokenDefinition"
+	// InView is a field that a view works out. It is searched only if the request names the view.
+	InView  Omission = "view"
+	NotText Omission = "notText"
 )
 
 // Match is one place where the text is.

@@ -41,7 +41,8 @@ func Matches(matches []result.Match, raw bool) Table {
 }
 
 var omissions = map[result.Omission]string{
-	result.OutOfTime: "for want of time", result.Unreadable: "as it can't be read", result.Withheld: "as withheld from this role", result.Computed: "as not stored",
+	result.OutOfTime: "for want of time", result.Unreadable: "as it can't be read", result.Withheld: "as withheld from this role",
+	result.Broken: "as its definition does not bind",
 }
 
 // Searched writes what a search says about itself.
@@ -87,7 +88,11 @@ func (s Screen) uncovered(searched result.Searched) {
 		if len(u.Fields) > 0 {
 			what = strings.Join(u.Fields, ", ") + andMore(u.FieldsCount, len(u.Fields)) + " of " + what
 		}
-		s.Warn("Not searched, %s: %s.", omissions[u.Reason], what)
+		if u.Reason == result.InView {
+			s.line(faint, "", fmt.Sprintf("Not searched, unless --entity names the view: the values of %s.", what))
+		} else {
+			s.Warn("Not searched, %s: %s.", omissions[u.Reason], what)
+		}
 		others -= max(len(u.Fields), u.FieldsCount)
 	}
 	// Fields that are not text are listed last, so once one is, all the others are such.
