@@ -118,14 +118,20 @@ func (s *searcher) inViewNames(v savedView) {
 		s.omitWhole(v.name, result.Broken)
 		return
 	}
-	var own []string
+	var text, notText []string
 	for i, f := range fieldsOf(v.plan, nil) {
-		if !carried(v.plan.Fields[i]) {
-			s.inName(search.Named{Kind: result.FieldMatch, Entity: v.name, Field: f.Name, Description: f.Description})
-			own = append(own, f.Name)
+		if carried(v.plan.Fields[i]) {
+			continue
+		}
+		s.inName(search.Named{Kind: result.FieldMatch, Entity: v.name, Field: f.Name, Description: f.Description})
+		if f.Type.Kind == catalog.String {
+			text = append(text, f.Name)
+		} else {
+			notText = append(notText, f.Name)
 		}
 	}
-	s.omit(v.name, result.InView, own)
+	s.omit(v.name, result.InView, text)
+	s.omit(v.name, result.NotText, notText)
 }
 
 func carried(v *ir.Value) bool {

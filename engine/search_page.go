@@ -123,7 +123,7 @@ func (s *searcher) notices() []result.Notice {
 	if omitted(result.Unreadable) {
 		all = append(all, result.Notice{Code: result.SearchIncomplete, Parts: message.Fact("An entity could not be read").Fix("search it alone to see why")})
 	}
-	if s.alone && s.searched.Rows == 0 {
+	if s.searched.Rows == 0 && !omitted(result.Unreadable) {
 		all = append(all, result.Notice{Code: result.EmptyEntity, Parts: message.Fact("There are no rows in scope, so only names were searched").
 			Fix("don't conclude that the value is absent elsewhere")})
 	}

@@ -50,10 +50,10 @@ func (f *fixture) finds(text string, want ...string) {
 
 func TestSearchRanksNamesAndValuesWithoutDuckDB(t *testing.T) {
 	f := newFixture(t).csv("tax", "Kind No,taxRate,note\nTAX,1,Sales tax\ntax,2,Taxi\ntax,3,Sales tax\nfee,4,Zürich\n").
-		config("entities: {tax: {fields: {Kind No: {name: sort}, note: {description: Includes tax}}}}")
+		config("entities: {tax: {fields: {Kind No: {name: sort}, note: {description: Includes tax in Zurich}}}}")
 	f.finds("tax", "exact entity tax 0", "exact value tax sort tax 2", "exact value tax sort TAX 1", "word field tax taxRate 0",
 		"word description field tax note 0", "word value tax note Sales tax 2", "part value tax note Taxi 1")
-	f.finds("zurick", "typo value tax note Zürich 1")
+	f.finds("zurick", "typo value tax note Zürich 1", "typo description field tax note 0")
 	f.finds("kind no", "exact storedName field tax sort 0")
 	f.finds("sort", "exact field tax sort 0")
 	if n := f.statements.Load(); n > 0 {

@@ -11,17 +11,23 @@ import (
 	"github.com/candor/candor/engine/result"
 )
 
-// Matches lays a search's matches out. If raw, values and counts are left as they are, for a program to read.
+// Matches lays a search's matches out. If raw, it is for a program to read. Else a description, which no value has, shares the column of values.
 func Matches(matches []result.Match, raw bool) Table {
-	t := Table{Headers: []string{"kind", "entity", "field", "value", "rows", "match", "description"}, Numeric: []bool{4: true}, Rigid: []bool{true, true, true, 5: true}}
+	t := Table{Headers: []string{"kind", "entity", "field", "value", "rows", "match"}, Numeric: []bool{4: true}, Rigid: []bool{0: true, 5: true}}
+	if raw {
+		t.Headers = append(t.Headers, "description")
+	} else if slices.ContainsFunc(matches, func(m result.Match) bool { return m.Description != "" }) {
+		t.Headers[3] = "value or description"
+	}
 	for _, m := range matches {
 		value, rows, how := m.Value, "", string(m.Match)
-		switch {
-		case m.Kind != result.ValueMatch:
-		case raw:
+		switch isValue := m.Kind == result.ValueMatch; {
+		case isValue && raw:
 			rows = fmt.Sprint(m.Rows)
-		default:
+		case isValue:
 			value, rows = Text(catalog.Value{Kind: catalog.String, Text: m.Value}), humanize.Comma(m.Rows)
+		case !raw:
+			value = m.Description
 		}
 		if m.ValueCut {
 			value += "…"
@@ -29,13 +35,8 @@ func Matches(matches []result.Match, raw bool) Table {
 		if m.In != "" {
 			how += " in " + strings.Join(catalog.Words(m.In), " ")
 		}
-		t.Rows = append(t.Rows, []string{string(m.Kind), m.Entity, m.Field, value, rows, how, m.Description})
-	}
-	if !raw && !slices.ContainsFunc(matches, func(m result.Match) bool { return m.Description != "" }) {
-		t.Headers = t.Headers[:6]
-		for i := range t.Rows {
-			t.Rows[i] = t.Rows[i][:6]
-		}
+		row := []string{string(m.Kind), m.Entity, m.Field, value, rows, how, m.Description}
+		t.Rows = append(t.Rows, row[:len(t.Headers)])
 	}
 	return t
 }

@@ -11,6 +11,8 @@ import (
 // longText is the most characters that a match shows of a value or a description.
 const longText = 300
 
+const inDescription = "description"
+
 // Hit is a match, and what ranks it.
 type Hit struct {
 	result.Match
@@ -40,7 +42,7 @@ func (t *Text) InName(n Named) (Hit, bool) {
 		h.grade, h.In = g, "storedName"
 	}
 	if g := t.grade(n.Description); g < h.grade && (h.grade > everyWord || g == exact) {
-		h.grade, h.In = g, "description"
+		h.grade, h.In = g, inDescription
 	}
 	if h.grade == none {
 		return Hit{}, false
@@ -79,11 +81,14 @@ func Cut(m result.Match, limit int) result.Match {
 var kinds = []result.MatchKind{result.EntityMatch, result.ViewMatch, result.MeasureMatch, result.FilterMatch, result.FieldMatch, result.ValueMatch}
 
 // band sets exact matches before the rest, and those before slips. Within one, the few
-// names come before the values, which may be many.
+// names come before the values, which may be many. A slip in a description is the weakest of all.
 func (h Hit) band() int {
 	band := [none]int{exact: 0, wholeWords: 2, everyWord: 2, typo: 4, typoInside: 4}[h.grade]
-	if h.Kind == result.ValueMatch {
+	switch {
+	case h.Kind == result.ValueMatch:
 		return band + 1
+	case h.In == inDescription && h.grade >= typo:
+		return band + 2
 	}
 	return band
 }
