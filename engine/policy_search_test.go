@@ -54,6 +54,7 @@ roles: {default: {entities: [t, u], rowFilters: {t: {formula: open}}}}
 			}
 		}
 	}
+	a.answersLike(b, "compare", `{"entity":"zanzibarPins"}`)
 	b.config(fmt.Sprintf(config, "Zanzibar", "zanzibar"))
 	if all := b.reopened(Options{Role: "owner"}).ask("search", `{"text":"zanzibra"}`); all.Total < 300 {
 		t.Errorf("the owner finds only %d", all.Total)

@@ -51,9 +51,8 @@ func (c *call) complete(ctx context.Context, name, asOf string) (*plan.Complete,
 
 // stored returns the entity that a name means, for a tool that needs snapshots of its own. what names its work.
 func (c *call) stored(ctx context.Context, name, what string) (*catalog.Entity, error) {
-	e, err := c.view.Entity(name)
-	if err == nil || c.view.SavedView(name) == "" {
-		return e, err
+	if _, err := c.view.Name(name); err == nil { // any other name must fail just as a hidden view does
+		return c.view.Entity(name)
 	}
 	p, err := c.complete(ctx, name, "")
 	if err != nil {
