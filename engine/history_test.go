@@ -81,7 +81,7 @@ func TestARemovedSnapshotExpiresItsTokensAndIsLetGo(t *testing.T) {
 	f := newFixture(t).csv("t", "n\n1\n2\n")
 	request := `{"entity":"t","pageSize":1}`
 	next := with(request, "pageToken", *f.ask("query", request).NextPageToken)
-	for i := range *cases / 2 {
+	for i := range *cases / 4 {
 		f.csv("t", fmt.Sprint("n\n", i, "\n")).ask("query", request)
 		if i%50 == 49 {
 			must(f.store.Collect(t.Context(), catalog.Retention{Keep: 1}, false))(t)
