@@ -21,11 +21,11 @@ func (b *bench) search() {
 		text                        func(turn int) string
 	}{
 		{
-			"search_data from profiles, on lineitem without its comments", "0.01", "listed", "lineitem",
+			"search_data from profiles, on lineitem without its comments", "50 ms", "listed", "lineitem",
 			[]string{"l_returnflag", "l_linestatus", "l_shipinstruct", "l_shipmode"}, func(turn int) string { return modes[turn%len(modes)] },
 		},
 		{
-			"search_data with a scan, on orders", "1.5", "store", "orders",
+			"search_data with a scan, on orders", "", "store", "orders",
 			[]string{"o_orderstatus", "o_orderpriority", "o_clerk", "o_comment"}, func(turn int) string { return fmt.Sprintf("clerk#%09d", turn+1) },
 		},
 	} {
