@@ -73,7 +73,7 @@ func (r *Recoding) UnmarshalYAML(node *yaml.Node) error {
 	return nil
 }
 
-// clean gives a field its cleaning, if it has one. The field becomes text if its type can't hold what it is recoded to.
+// clean gives a field its cleaning, if it has one. If its type can't hold what it is recoded to, it becomes a wider number, or else text.
 func (f *Field) clean(conf FieldConfig) {
 	c := &Cleaning{Stored: f.Type}
 	if conf.Nulls != nil {
@@ -87,10 +87,20 @@ func (f *Field) clean(conf FieldConfig) {
 	}
 	f.Cleaning = c
 	for _, to := range c.Recode {
-		if !holds(c.Stored, to) {
-			f.Type = Type{Kind: String}
+		if !holds(f.Type, to) {
+			f.Type = widened(f.Type, to)
 		}
 	}
+}
+
+func widened(t Type, text string) Type {
+	if number := plainNumber.FindStringSubmatch(text); number != nil && t.Kind.Exact() {
+		whole, scale := max(t.WholeDigits(), len(number[1])), max(t.Scale, len(number[2]))
+		if wider := (Type{Kind: Decimal, Precision: whole + scale, Scale: scale}); wider.Precision <= MaxDigits && holds(wider, text) {
+			return wider
+		}
+	}
+	return Type{Kind: String}
 }
 
 var plainNumber = regexp.MustCompile(`^-?(0|[1-9]\d*)(?:\.(\d+))?$`)
@@ -110,6 +120,11 @@ func holds(t Type, text string) bool {
 	default:
 		return t.Kind == String
 	}
+}
+
+func (e *Entity) cleans(name string) bool {
+	f, err := e.Field(name)
+	return err == nil && f.Cleaning != nil
 }
 
 // Altered reports whether the rows in scope, or their values, may be other than the snapshot's.

@@ -128,7 +128,6 @@ func ParseConfig(text []byte) (*Config, error) {
 	if err := c.check(); err != nil {
 		return c, err
 	}
-	c.useStoredNames()
 	for _, e := range c.Entities {
 		c.hasDefinitions = c.hasDefinitions || e.definitions() != nil
 	}

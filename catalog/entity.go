@@ -82,10 +82,10 @@ func (v *View) newEntity(entry Entry, snap, latest *Snapshot) *Entity {
 	stamp.Fields, stamp.Notices, stamp.Classes, stamp.Links, stamp.Findings = nil, nil, nil, nil, nil
 	e := &Entity{
 		Name: snap.Entity, Description: cmp.Or(conf.Description, snap.Description), Stamp: &stamp,
-		RowFilter: v.role.rowFilter(snap.Entity), DeclaredKey: conf.Key, MaxAge: time.Duration(conf.MaxAge),
+		RowFilter: v.role.rowFilter(snap.Entity), DeclaredKey: snap.StoredNames(conf, conf.Key), MaxAge: time.Duration(conf.MaxAge),
 		Operators: conf.Operators, MaxPageSize: cmp.Or(conf.MaxPageSize, v.config.Limits.MaxPageSize),
 		Exclude: conf.Exclude.Text, ExcludeLine: conf.Exclude.Line, Definitions: v.definitions(snap.Entity, conf), Caveats: conf.Caveats,
-		entry: entry, links: snap.Links, expected: conf.Expect,
+		entry: entry, links: snap.Links, expected: conf.Expect, renames: snap.renames(conf),
 	}
 	e.DefaultPageSize = min(v.config.Limits.DefaultPageSize, e.MaxPageSize)
 	if latest.ID != snap.ID {
@@ -104,12 +104,12 @@ func (v *View) newEntity(entry Entry, snap, latest *Snapshot) *Entity {
 		stamp.Rows, stamp.PreviousRows = -1, nil
 	}
 	for i, stored := range snap.Fields {
-		fieldConf, _ := setting(conf.Fields, stored.Name)
-		e.addField(stored, i, nameIn(snap, fieldConf, stored.Name), fieldConf, v.sees(latest, conf, stored.Name))
+		e.addField(stored, i, snap.settings(conf, stored.Name), v.sees(latest, conf, stored.Name))
 	}
-	if e.Altered() {
+	if e.Narrowed() || slices.ContainsFunc(e.DeclaredKey, e.cleans) {
 		stamp.DeclaredKey = nil
-	} else {
+	}
+	if !e.Altered() {
 		e.Findings = e.rowFindings(snap.Findings)
 	}
 	if f, err := e.Field(conf.TimeField); err == nil && f.Type.Kind.Dated() {
@@ -123,16 +123,13 @@ func (v *View) newEntity(entry Entry, snap, latest *Snapshot) *Entity {
 	return e
 }
 
-func (e *Entity) addField(stored StoredField, index int, name string, conf FieldConfig, seen bool) {
-	f := &Field{Name: name, Description: conf.Description, Type: stored.Type, Index: index, Amount: conf.amount(), expected: conf.Expect}
-	if name != stored.Name {
-		if e.renames == nil {
-			e.renames = map[string]string{}
-		}
-		f.renamed, e.renames[stored.Name] = stored.Name, name
+func (e *Entity) addField(stored StoredField, index int, conf FieldConfig, seen bool) {
+	f := &Field{Name: conf.Name, Description: conf.Description, Type: stored.Type, Index: index, Amount: conf.amount(), expected: conf.Expect}
+	if f.Name != stored.Name {
+		f.renamed = stored.Name
 	}
 	if !seen {
-		e.Redacted, e.withheld = append(e.Redacted, name), append(e.withheld, stored.Name)
+		e.Redacted, e.withheld = append(e.Redacted, f.Name), append(e.withheld, stored.Name)
 		return
 	}
 	if f.clean(conf); f.Cleaning == nil && !e.Narrowed() {

@@ -138,32 +138,37 @@ func (v *View) entityConfig(entity string) EntityConfig {
 	return EntityConfig{}
 }
 
-// meansField is [View.means] for a field that the entity has had.
-func (s *Snapshot) meansField(key, field string) bool {
-	return key == field || s.Classes[key] == "" && strings.EqualFold(key, field)
+// meansField is [View.means] for a field that the entity has had, and that may have other names.
+func (s *Snapshot) meansField(key, field string, others []string) bool {
+	means := func(name string) bool { return key == name || s.Classes[key] == "" && strings.EqualFold(key, name) }
+	return means(field) || slices.ContainsFunc(others, means)
 }
 
 // Class returns a field's class: the configured one, else the strictest found.
 // The snapshot must be its entity's latest.
 func (s *Snapshot) Class(conf EntityConfig, field string) Sensitivity {
 	var configured []Sensitivity
+	others := s.otherNames(conf, field)
 	for key, f := range conf.Fields {
-		if f.Sensitivity != "" && s.meansField(key, field) {
+		if f.Sensitivity != "" && s.meansField(key, field, others) {
 			configured = append(configured, f.Sensitivity)
 		}
 	}
 	if configured != nil {
 		return Strictest(configured...)
 	}
-	if class := s.Classes[field]; class != "" {
-		return class
+	class := cmp.Or(s.Classes[field], Secret) // only damage can have lost it
+	for _, name := range others {
+		class = Strictest(class, cmp.Or(s.Classes[name], Public))
 	}
-	return Secret // only damage can have lost it
+	return class
 }
 
 // sees is the one decision on whether the role sees a field.
 func (v *View) sees(latest *Snapshot, conf EntityConfig, field string) bool {
-	return v.allows(latest.Class(conf, field), latest.Entity, func(key string) bool { return latest.meansField(key, field) })
+	return v.allows(latest.Class(conf, field), latest.Entity, func(key string) bool {
+		return latest.meansField(key, field, latest.otherNames(conf, field))
+	})
 }
 
 // allows reports whether the role sees something of a class. means tells whether a name in reveal is its own.
@@ -196,14 +201,15 @@ func (c *Config) checkSensitivities(h *History) error {
 	for _, entry := range h.Entries {
 		conf := c.Entity(entry.Entity)
 		for _, key := range slices.Sorted(maps.Keys(conf.Fields)) {
-			if !entry.Current() || conf.Fields[key].Sensitivity == "" || conf.Fields[key].Formula.Text != "" || conf.storedName(key) != key {
+			if !entry.Current() || conf.Fields[key].Sensitivity == "" || conf.Fields[key].Formula.Text != "" {
 				continue
 			}
 			latest, err := h.Manifest(entry)
 			if err != nil || latest.Classes[key] != "" {
 				continue // a damaged entity serves nothing anyway
 			}
-			if !slices.ContainsFunc(slices.Collect(maps.Keys(latest.Classes)), func(field string) bool { return strings.EqualFold(key, field) }) {
+			means := func(field string) bool { return latest.meansField(key, field, latest.otherNames(conf, field)) }
+			if !slices.ContainsFunc(slices.Collect(maps.Keys(latest.Classes)), means) {
 				return badConfig("a sensitivity is set for %s, a field that %s has never had", Quote(key), Quote(entry.Entity)).
 					Fix("correct its name or remove it")
 			}

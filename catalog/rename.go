@@ -2,69 +2,75 @@ package catalog
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 )
 
-// A field may have a name of its own. The rest of the configuration may use either, so
-// it is rewritten to the stored one as it is read. Policy holds under both.
+// A field may have a name of its own. The configuration may use either, policy holds under
+// both, and a source may come to use the new one. In a snapshot that has both, they are two fields.
 
-// storedName returns the name in the snapshot of a field that may have been given another.
-func (e EntityConfig) storedName(name string) string {
-	for stored, f := range e.Fields {
-		if f.Name != "" && strings.EqualFold(f.Name, name) {
-			return stored
+// otherNames lists what else the configuration calls the field that a name means.
+func (s *Snapshot) otherNames(conf EntityConfig, name string) (others []string) {
+	for old, f := range conf.Fields {
+		switch {
+		case f.Name == "" || !strings.EqualFold(old, name) && !strings.EqualFold(f.Name, name):
+		case s.position(old) >= 0 && s.position(f.Name) >= 0 && s.position(old) != s.position(f.Name):
+		case strings.EqualFold(old, name):
+			others = append(others, f.Name)
+		default:
+			others = append(others, old)
 		}
 	}
-	return name
+	slices.Sort(others)
+	return others
 }
 
-func (c *Config) useStoredNames() {
-	for entity, e := range c.Entities {
-		for i, name := range e.Key {
-			e.Key[i] = e.storedName(name)
-		}
-		for name, r := range e.Relationships {
-			keys := map[string]string{}
-			for own, theirs := range r.Keys {
-				keys[e.storedName(own)] = c.Entity(r.To).storedName(theirs)
-			}
-			r.Keys = keys
-			e.Relationships[name] = r
-		}
-		for _, name := range slices.Sorted(maps.Keys(e.Fields)) {
-			if stored := e.storedName(name); stored != name {
-				e.Fields[stored] = e.Fields[stored].merged(e.Fields[name])
-			}
-		}
-		for name, role := range c.Roles {
-			for _, key := range role.Reveal {
-				if n := len(entity); len(key) > n && strings.EqualFold(key[:n+1], entity+".") && e.storedName(key[n+1:]) != key[n+1:] {
-					role.Reveal = append(role.Reveal, key[:n+1]+e.storedName(key[n+1:]))
-				}
-			}
-			c.Roles[name] = role
-		}
-	}
+func (s *Snapshot) position(name string) int {
+	return Match(s.Fields, func(f StoredField) string { return f.Name }, name)
 }
 
-// merged adds what is said under a field's other name.
-func (f FieldConfig) merged(other FieldConfig) FieldConfig {
-	if other.Sensitivity != "" {
-		f.Sensitivity = Strictest(f.Sensitivity, other.Sensitivity)
+// StoredNames returns some names from the configuration, with the snapshot's own for each field that has two.
+func (s *Snapshot) StoredNames(conf EntityConfig, names []string) []string {
+	stored := slices.Clone(names)
+	for i, name := range names {
+		for _, other := range s.otherNames(conf, name) {
+			if s.position(name) < 0 && s.position(other) >= 0 {
+				stored[i] = other
+			}
+		}
 	}
-	f.Description, f.Unit, f.UnitField = cmp.Or(f.Description, other.Description), cmp.Or(f.Unit, other.Unit), cmp.Or(f.UnitField, other.UnitField)
-	f.Expect, f.Additive, f.Nulls, f.Recode = cmp.Or(f.Expect, other.Expect), cmp.Or(f.Additive, other.Additive), cmp.Or(f.Nulls, other.Nulls), cmp.Or(f.Recode, other.Recode)
+	return stored
+}
+
+// settings returns all that is said of a stored field, under either name. Its Name is the one that the field goes by.
+func (s *Snapshot) settings(conf EntityConfig, stored string) FieldConfig {
+	f, _ := setting(conf.Fields, stored)
+	if taken := s.position(f.Name); f.Name == "" || taken >= 0 && s.Fields[taken].Name != stored {
+		f.Name = stored
+	}
+	for _, name := range s.otherNames(conf, stored) {
+		other, _ := setting(conf.Fields, name)
+		f.Description, f.Unit, f.UnitField = cmp.Or(f.Description, other.Description), cmp.Or(f.Unit, other.Unit), cmp.Or(f.UnitField, other.UnitField)
+		f.Expect, f.Additive, f.Nulls, f.Recode = cmp.Or(f.Expect, other.Expect), cmp.Or(f.Additive, other.Additive), cmp.Or(f.Nulls, other.Nulls), cmp.Or(f.Recode, other.Recode)
+	}
 	return f
 }
 
-// nameIn returns the name that a stored field goes by. It keeps its own where the snapshot has the other too.
-func nameIn(snap *Snapshot, conf FieldConfig, stored string) string {
-	if conf.Name == "" || slices.ContainsFunc(snap.Fields, func(f StoredField) bool { return f.Name == conf.Name }) {
-		return stored
+// renames returns the name that each renamed field of a snapshot goes by, under its old one.
+func (s *Snapshot) renames(conf EntityConfig) map[string]string {
+	renames := map[string]string{}
+	for old, f := range conf.Fields {
+		if f.Name == "" {
+			continue
+		}
+		switch was, is := s.position(old), s.position(f.Name); {
+		case was >= 0 && (is < 0 || is == was):
+			renames[s.Fields[was].Name] = f.Name
+		case was < 0 && is >= 0:
+			renames[old] = s.Fields[is].Name
+		}
 	}
-	return conf.Name
+	return renames
 }
 
 // StoredName returns the field's name in the snapshot.

@@ -208,7 +208,7 @@ func (l *loader) measure(ctx context.Context, snap *catalog.Snapshot) error {
 	for i, p := range profiles {
 		snap.Fields[i].Profile = p
 	}
-	declared, key, complete := l.config.Entity(snap.Entity).Key, []string{}, true
+	declared, key, complete := l.declaredKey(snap), []string{}, true
 	for _, name := range declared {
 		if i := fieldIndex(snap, name); i >= 0 {
 			key, complete = append(key, columns[i].SQL), complete && profiles[i].Nulls == 0
@@ -220,6 +220,11 @@ func (l *loader) measure(ctx context.Context, snap *catalog.Snapshot) error {
 		return err
 	}
 	return nil
+}
+
+func (l *loader) declaredKey(snap *catalog.Snapshot) []string {
+	conf := l.config.Entity(snap.Entity)
+	return snap.StoredNames(conf, conf.Key)
 }
 
 // literalPath quotes a path for DuckDB, to which file names are patterns.

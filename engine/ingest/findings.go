@@ -24,7 +24,7 @@ func (l *loader) find(ctx context.Context, snap *catalog.Snapshot) error {
 	for i, found := range ofFields {
 		snap.Fields[i].Findings = found
 	}
-	known := findings.Known{Entity: snap.Entity, Key: l.config.Entity(snap.Entity).Key, KeyCheck: snap.DeclaredKey, KeptTotals: snap.KeptTotals}
+	known := findings.Known{Entity: snap.Entity, Key: l.declaredKey(snap), KeyCheck: snap.DeclaredKey, KeptTotals: snap.KeptTotals}
 	for _, name := range []string{catalog.DefaultRole, catalog.OwnerRole} {
 		role, err := l.config.Role(name)
 		if err != nil {

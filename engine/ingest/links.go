@@ -58,7 +58,7 @@ func (l *loader) pairings(all []*catalog.Snapshot) (found []pairing) {
 	for _, from := range all {
 		declared := l.config.Entity(from.Entity).Relationships
 		for _, name := range slices.Sorted(maps.Keys(declared)) {
-			p, ok := declaredPairing(from, declared[name], all)
+			p, ok := l.declaredPairing(from, declared[name], all)
 			i := slices.IndexFunc(found, func(q pairing) bool {
 				return q.from == p.from && q.to == p.to && slices.Equal(q.own, p.own) && slices.Equal(q.theirs, p.theirs)
 			})
@@ -74,13 +74,14 @@ func (l *loader) pairings(all []*catalog.Snapshot) (found []pairing) {
 
 // declaredPairing binds a declaration, if its keys are of like types. Any other is
 // measured when a query uses it.
-func declaredPairing(from *catalog.Snapshot, conf catalog.RelationshipConfig, all []*catalog.Snapshot) (pairing, bool) {
+func (l *loader) declaredPairing(from *catalog.Snapshot, conf catalog.RelationshipConfig, all []*catalog.Snapshot) (pairing, bool) {
 	to := catalog.Match(all, func(s *catalog.Snapshot) string { return s.Entity }, conf.To)
 	if to < 0 {
 		return pairing{}, false
 	}
 	p := pairing{from: from, to: all[to], declared: true}
 	own, theirs := conf.Fields()
+	own, theirs = p.from.StoredNames(l.config.Entity(p.from.Entity), own), p.to.StoredNames(l.config.Entity(p.to.Entity), theirs)
 	for i := range own {
 		a, b := fieldIndex(p.from, own[i]), fieldIndex(p.to, theirs[i])
 		if a < 0 || b < 0 || p.from.Fields[a].Type != p.to.Fields[b].Type {

@@ -58,10 +58,9 @@ func (l *linker) propose(_ context.Context, d *draft, p *patch) (err error) {
 	}
 	l.Kind, l.Entity, l.To, l.Keys = relationshipKind, l.from.Name, l.to.Name, map[string]string{}
 	var keys yamledit.Mapping
-	stored := map[string]string{}
 	for i, own := range l.from.keys {
 		theirs := l.to.keys[i]
-		keys, l.Keys[own.Name], stored[own.StoredName()] = with(keys, own.Name, theirs.Name), theirs.Name, theirs.StoredName()
+		keys, l.Keys[own.Name] = with(keys, own.Name, theirs.Name), theirs.Name
 	}
 	key, conf := d.settings(l.Entity)
 	if err := l.chooseNames(d, conf); err != nil {
@@ -76,7 +75,11 @@ func (l *linker) propose(_ context.Context, d *draft, p *patch) (err error) {
 	}
 	l.Change = Replaced
 	p.update(at.key("to"), old.To, l.To)
-	if !maps.Equal(old.Keys, stored) {
+	oldKeys := map[string]string{}
+	for own, theirs := range old.Keys {
+		oldKeys[l.from.NewName(own)] = l.to.NewName(theirs)
+	}
+	if !maps.Equal(oldKeys, l.Keys) {
 		p.set(at.key("keys"), keys)
 	}
 	p.update(at.key("inverse"), old.Inverse, l.Inverse)

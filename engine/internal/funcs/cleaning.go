@@ -24,8 +24,10 @@ func Cleaned(stored ir.Expr, c *catalog.Cleaning, to catalog.Type) ir.Expr {
 		return Among(clock, stored, spans)
 	}
 	otherwise := stored
-	if to != c.Stored {
+	if to != c.Stored && to.Kind == catalog.String {
 		otherwise = asText(Env{Clock: clock}, &ir.Value{Expr: stored, Nullable: true})
+	} else if to != c.Stored {
+		otherwise = ir.Convert(stored, to)
 	}
 	cases := []ir.Expr{among(c.Nulls...), ir.Null(to)}
 	sources := map[string][]string{}
