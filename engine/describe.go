@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/engine/internal/bind"
 	"github.com/candor/candor/engine/internal/pager"
 	"github.com/candor/candor/engine/internal/plan"
 	"github.com/candor/candor/engine/query"
@@ -37,7 +38,7 @@ func (c *call) describeEntity(ctx context.Context, req query.Describe) (*result.
 	}
 	entity, whole := p.Entity, *p.Entity
 	whole.Fields, whole.Redacted = slices.Concat(entity.Fields, fieldsOf(p, entity)), p.Withheld
-	fields, err := chooseFields(&whole, req.Fields)
+	fields, err := c.chooseFields(&whole, entity, req.Fields)
 	if err := cmp.Or(err, c.bind(p.Input, whole.FieldNames())); err != nil {
 		return nil, err
 	}
@@ -125,7 +126,8 @@ func relationshipOf(r *catalog.Relationship, own []string) result.Relationship {
 	return listed
 }
 
-func chooseFields(e *catalog.Entity, names []string) ([]*catalog.Field, error) {
+// chooseFields finds some of the fields that a plan has, named ones included.
+func (c *call) chooseFields(e, definer *catalog.Entity, names []string) ([]*catalog.Field, error) {
 	if len(names) == 0 {
 		return slices.Clone(e.Fields), nil
 	}
@@ -138,7 +140,7 @@ func chooseFields(e *catalog.Entity, names []string) ([]*catalog.Field, error) {
 		f, err := e.Field(name)
 		if err != nil {
 			if err.Code == catalog.UnknownField {
-				err = err.Suggest(name, e.FieldNames())
+				err = cmp.Or(c.notAField(definer, name), err.Suggest(name, e.FieldNames()))
 			}
 			return nil, err.At(fmt.Sprintf("fields[%d]", i))
 		}
@@ -147,6 +149,17 @@ func chooseFields(e *catalog.Entity, names []string) ([]*catalog.Field, error) {
 		}
 	}
 	return fields, nil
+}
+
+// notAField says why a definition of an entity, which may be nil, is not among its fields. It returns nil for any other name.
+func (c *call) notAField(e *catalog.Entity, name string) *catalog.Error {
+	if e == nil || e.Definition(name) == nil {
+		return nil
+	}
+	all := c.defined(e)
+	d := all[slices.IndexFunc(all, func(d bind.Defined) bool { return d.Name == e.Definition(name).Name })]
+	return cmp.Or(d.Err, catalog.Errorf(catalog.InvalidRequest, "%s is a %s, which has no statistics", catalog.Quote(d.Name), d.Kind).
+		Fix("leave it out, as every description lists the %ss", d.Kind))
 }
 
 // describe returns what a description takes straight from the entity.
@@ -185,6 +198,12 @@ func (c *call) addFields(d *result.Description, e *catalog.Entity, fields []*cat
 	total, fields := int64(len(fields)), fields[min(c.token.Offset, int64(len(fields))):]
 	d.Paging = pager.Widest(total)
 	budget := c.view.Limits().MaxResponseBytes
+	if len(fields) > 0 {
+		first := pager.Size(withMeaning(describeField(fields[0], d.Rows), e, fields[0]))
+		for fits := false; !fits; {
+			fits = pager.Size(d)+min(first, budget/4) < budget || !shed(d)
+		}
+	}
 	if c.token.Offset == 0 {
 		addFunctions(d, fields, budget)
 	}

@@ -74,7 +74,7 @@ func (c *call) listed(ctx context.Context, names []string, views []savedView) ([
 			listed[i].Error = catalog.AsError(err)
 			continue
 		}
-		listed[i].Description, listed[i].Rows, listed[i].FieldCount = e.Description, &rows, new(c.fieldCount(e))
+		listed[i].Description, listed[i].Rows, listed[i].FieldCount = e.Description, &rows, new(len(c.usable(e).Fields))
 		listed[i].Restricted = e.RowFilter != nil
 		readable = append(readable, e)
 	}

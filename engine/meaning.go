@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"slices"
 	"strings"
@@ -92,6 +93,38 @@ func within[T any](items []T, room int) (shown []T, count int) {
 	return items, 0
 }
 
+// shed halves the longest of what a description takes from candor.yaml. It reports false if there is no more to drop.
+func shed(d *result.Description) bool {
+	broken := func(n result.Notice) bool { return n.Code == result.BrokenDefinition }
+	first := slices.IndexFunc(d.Notices, broken) + 1 // that one stays
+	most, drop := 0, func() {}
+	consider := func(count int, part any, halve func()) {
+		if size := pager.Size(part); count > 0 && size > most {
+			most, drop = size, halve
+		}
+	}
+	consider(len(d.Measures), d.Measures, func() { halve(&d.Measures, &d.MeasuresCount) })
+	consider(len(d.Filters), d.Filters, func() { halve(&d.Filters, &d.FiltersCount) })
+	consider(len(d.Caveats), d.Caveats, func() { halve(&d.Caveats, &d.CaveatsCount) })
+	consider(len(d.Questions), d.Questions, func() { halve(&d.Questions, &d.QuestionsCount) })
+	consider(len(d.Definitions), d.Definitions, func() {
+		d.DefinitionsCount = max(d.DefinitionsCount, len(d.Definitions))
+		d.Definitions, _ = abridged(d.Definitions, most/2)
+	})
+	if more := slices.IndexFunc(d.Notices[first:], broken); more >= 0 {
+		consider(1, d.Notices[first:], func() {
+			d.NoticesCount = max(d.NoticesCount, len(d.Notices))
+			d.Notices = slices.Delete(d.Notices, first+more, first+more+1)
+		})
+	}
+	drop()
+	return most > 0
+}
+
+func halve[T any](items *[]T, count *int) {
+	*items, *count = (*items)[:len(*items)/2], max(*count, len(*items))
+}
+
 // noticeBroken says each cause once, however many definitions it spoils.
 func noticeBroken(to *result.Noticed, name string, failure *catalog.Error) {
 	if !slices.ContainsFunc(to.Notices, func(have result.Notice) bool { return have.Message == failure.Message }) {
@@ -99,21 +132,12 @@ func noticeBroken(to *result.Noticed, name string, failure *catalog.Error) {
 	}
 }
 
-// fieldCount counts an entity's stored fields, and the named ones that can be used.
-func (c *call) fieldCount(e *catalog.Entity) int {
-	n := len(e.Fields)
-	for _, d := range c.defined(e) {
-		if d.Usable() && d.Kind == catalog.NamedField {
-			n++
-		}
-	}
-	return n
-}
-
-// savedRequest decodes a question's. It is for groups if it has any key that only those take.
+// savedRequest decodes a question's. It is for groups if it has any key that only those take, and no fields.
 func savedRequest(q catalog.Question) (tool string, req query.Paged, err error) {
-	if rows, err := query.Decode[query.Rows](q.Request.JSON); err == nil {
-		return QueryTool, rows, nil
+	var keys map[string]json.RawMessage
+	rows, err := query.Decode[query.Rows](q.Request.JSON)
+	if err == nil || json.Unmarshal(q.Request.JSON, &keys) == nil && keys["fields"] != nil {
+		return QueryTool, rows, err
 	}
 	groups, err := query.Decode[query.Groups](q.Request.JSON)
 	return AggregateTool, groups, err

@@ -202,3 +202,48 @@ roles: {default: {entities: [staff], rowFilters: {staff: near}}}`
 		t.Error("the owner can't use what is withheld from others")
 	}
 }
+
+func TestDefinitionsAndViewsThatReadEachOther(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t).csv("t", "id,n\n1,10\n2,20\n3,30\n").config(`
+entities:
+  t:
+    fields:
+      lost: {formula: n - gone}
+      twice: {formula: lost * 2}
+      listed: {formula: id in large.id}
+      unlisted: {formula: not listed}
+views:
+  large: {entity: t, filter: n > 10}
+  sums: {entity: t, measures: [sum(twice)]}
+  ids: {entity: t, filter: n < 30, fields: [id]}
+roles: {some: {rowFilters: {t: id in ids.id}}}`)
+	if got := f.ask("query", `{"entity":"t","pageSize":1}`); got.items() != `{"id":1,"n":10,"listed":false,"unlisted":true}` || strings.Contains(string(got.text), "itself") {
+		t.Errorf("got %s", got.text)
+	}
+	if got := f.try("query", `{"entity":"sums"}`).Error; got == nil || !strings.Contains(got.Message, `no field "gone"`) || got.Position != 0 {
+		t.Errorf("got %+v", got)
+	}
+	if got := f.reopened(Options{Role: "some"}).ask("query", `{"entity":"ids"}`); got.Total != 2 {
+		t.Errorf("got %s", got.text)
+	}
+}
+
+func TestAHundredDefinitionsBindAndAreDescribedInFewBytes(t *testing.T) {
+	t.Parallel()
+	var measures, broken []string
+	for i := range 100 {
+		measures = append(measures, fmt.Sprintf("m%d: {formula: long + %[1]d}", i))
+		broken = append(broken, fmt.Sprintf("b%d: {formula: gone}", i))
+	}
+	f := newFixture(t).csv("t", "id,n\n1,10\n").config(fmt.Sprintf(`
+entities: {t: {measures: {long: {formula: sum(n%s)}, %s}, filters: {%s}}}
+views: {v: {entity: t}}
+limits: {maxResponseBytes: 3000}`, strings.Repeat(" + n", 30), strings.Join(measures, ", "), strings.Join(broken, ", ")))
+	for _, entity := range []string{"t", "v"} {
+		got := string(f.ask("describe", `{"entity":"`+entity+`"}`).text)
+		if len(got) > 3000 || !strings.Contains(got, `"measuresCount":101`) || !strings.Contains(got, `"noticesCount":100`) || !strings.Contains(got, "brokenDefinition") {
+			t.Errorf("got %d bytes: %s", len(got), got)
+		}
+	}
+}

@@ -11,6 +11,9 @@ import (
 func (e *Engine) Snapshots(ctx context.Context, entity string) (*result.History, error) {
 	return answer(ctx, e, question{tool: "snapshots", entity: entity}, func(ctx context.Context, c *call) (*result.History, error) {
 		name, err := c.view.Name(entity)
+		if c.view.SavedView(entity) != "" {
+			_, err = c.stored(ctx, entity, "snapshots")
+		}
 		if err != nil {
 			return nil, err
 		}

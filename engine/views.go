@@ -84,7 +84,7 @@ func (c *call) describeView(ctx context.Context, req query.Describe) (*result.De
 		Name: p.Name, Description: c.view.SavedViews()[p.Name].Description, Stamp: new(catalog.Snapshot), Fields: fieldsOf(p, nil), Redacted: p.Withheld,
 		Definitions: cmp.Or(p.Definer, new(catalog.Entity)).Definitions, DefaultPageSize: p.Root.DefaultPageSize, MaxPageSize: p.Root.MaxPageSize,
 	}
-	fields, err := chooseFields(e, req.Fields)
+	fields, err := c.chooseFields(e, p.Definer, req.Fields)
 	if err := cmp.Or(err, c.bind(p.Input, e.FieldNames())); err != nil {
 		return nil, err
 	}

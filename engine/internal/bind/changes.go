@@ -186,7 +186,10 @@ func (c *Comparison) pick(named map[string]*Pair, list []string, path string) ([
 			v, err = c.Before.Field(name)
 		}
 		if err != nil {
-			if err.Code == catalog.UnknownField {
+			if err.Code == catalog.UnknownField && c.After.definition(name) != nil {
+				err = catalog.Errorf(catalog.InvalidRequest, "%s is worked out by a formula, and only stored fields are compared", catalog.Quote(name)).
+					Fix("name the fields that it reads")
+			} else if err.Code == catalog.UnknownField {
 				err = err.Suggest(name, ir.Names(c.After.Fields))
 			}
 			return nil, err.At(index(path, i))

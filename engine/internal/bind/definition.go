@@ -2,6 +2,7 @@ package bind
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -68,6 +69,8 @@ type trials struct {
 	// views are those that are being bound, and shared counts all the results that have been.
 	views  []string
 	shared int
+	// trying counts the definitions that are being tried.
+	trying int
 }
 
 // trialKey names a definition, or with no name an entity. A row filter sees them all unbound.
@@ -104,8 +107,11 @@ func (b *binder) try(view *catalog.View, e *catalog.Entity, d catalog.Definition
 	if known := b.tried[key]; known != nil {
 		return *known
 	}
-	b.tried[key] = &Defined{Definition: d, Err: catalog.Errorf(catalog.BadConfig, "In candor.yaml, line %d, the %s %s of %s is defined in terms of itself",
-		d.Formula.Line, d.Kind, catalog.Quote(d.Name), catalog.Quote(e.Name)).Fix("%s the cycle", message.OwnerMustMend)}
+	cycle := catalog.Errorf(catalog.BadConfig, "In candor.yaml, line %d, the %s %s of %s is defined in terms of itself",
+		d.Formula.Line, d.Kind, catalog.Quote(d.Name), catalog.Quote(e.Name)).Fix("%s the cycle", message.OwnerMustMend)
+	b.tried[key] = &Defined{Definition: d, Err: cycle}
+	b.trying++
+	defer func() { b.trying-- }()
 	tried := &Defined{Definition: d}
 	s, err := b.bench(view, e)
 	if err == nil {
@@ -120,6 +126,10 @@ func (b *binder) try(view *catalog.View, e *catalog.Entity, d catalog.Definition
 			tried.Err = withheld(e, d.Name)
 		}
 	}
+	// A view that it reads tries all the named fields, and those that use it have failed only for its not being done.
+	if blames := func(_ trialKey, other *Defined) bool { return other.Err != nil && other.Err.Message == cycle.Message }; !blames(key, tried) {
+		maps.DeleteFunc(b.tried, blames)
+	}
 	b.tried[key] = tried
 	return *tried
 }
@@ -129,8 +139,8 @@ func withheld(e *catalog.Entity, name string) *catalog.Error {
 }
 
 func (s *scope) tryDefinition(d catalog.Definition) (*ir.Value, error) {
-	defer func(spent budget) { s.spent = spent }(s.spent)
-	s.spent = budget{}
+	defer func(spent budget, homes map[formula.Node]home) { s.spent, s.homes = spent, homes }(s.spent, s.homes)
+	s.spent, s.homes = budget{}, map[formula.Node]home{}
 	switch {
 	case d.Withheld:
 		return nil, withheld(s.root.Entity, d.Name)
@@ -147,7 +157,7 @@ func (s *scope) tryDefinition(d catalog.Definition) (*ir.Value, error) {
 }
 
 func (s *scope) tryMeasure(d catalog.Definition) (*ir.Value, error) {
-	g := &grouping{rows: &selection{scope: s, row: s.Key}}
+	g := &grouping{rows: &selection{scope: s, row: s.Key}, onTrial: true}
 	if _, err := g.gather([]query.Measure{{As: d.Name, Formula: d.Formula.Text}}); err != nil {
 		return nil, err
 	}
@@ -176,7 +186,9 @@ func Misfit(view *catalog.View, what string, line int, err error) *catalog.Error
 	case mayBeHidden && view.Restricted():
 		return catalog.Errorf(catalog.RedactedField, "It reads what this role may not see.")
 	case !slices.Contains(ofTheFormula, cause.Code):
-		return new(*cause)
+		passed := *cause
+		passed.Position = 0 // it is in another formula
+		return &passed
 	}
 	at := ""
 	if cause.Position > 0 {

@@ -35,7 +35,11 @@ func (g *grouping) resolve(name string) (*ir.Value, error) {
 		err = catalog.Errorf(catalog.UnknownField, "%s belongs to each row, and a measure has one value for the group", catalog.Quote(name)).
 			Fix("put it inside an aggregate, such as sum or max, or add it to groupBy")
 	}
-	return nil, err.Suggest(name, ir.Names(g.defined))
+	choices := ir.Names(g.defined)
+	if g.ofMeasures {
+		choices = append(choices, slices.DeleteFunc(g.rows.root.definedNames(catalog.NamedMeasure), func(have string) bool { return g.find(have) != nil })...)
+	}
+	return nil, err.Suggest(name, choices)
 }
 
 // writtenAs returns the key whose formula a part of another repeats, as one may in

@@ -18,6 +18,8 @@ type grouping struct {
 	measures []*measure
 	// ofMeasures means that names are those that a measure may use outside its aggregates.
 	ofMeasures bool
+	// onTrial means that a named measure is being tried, with none of the keys that a request will give it.
+	onTrial bool
 }
 
 func (b *binder) groups(from *Relation, req query.Groups) (s *selection, applied query.Groups, err error) {

@@ -25,6 +25,8 @@ type Exclusion struct {
 func (b *binder) narrowedColumns(view *catalog.View, r *Relation) (map[int]*ir.Column, error) {
 	inner := b.aside(view.Unbound())
 	inner.filtering = r.Entity.Stamp.ID
+	defer func(views []string) { b.views = views }(b.views)
+	b.views = nil // unbound, a view reads no row filter, so to read one that is being bound is no cycle
 	whole, err := inner.View.Snapshot(r.Entity.Entry())
 	if err != nil {
 		return nil, err

@@ -156,8 +156,11 @@ func (s *scope) follow(at *step, name string) (*ir.Value, error) {
 // noSuchPath says more than that a field is unknown, if its name starts with that of an entity or a result which nothing leads to.
 func (s *scope) noSuchPath(at *step, name string, unknown *catalog.Error) *catalog.Error {
 	first, _, dotted := strings.Cut(name, ".")
+	if !dotted {
+		return unknown
+	}
 	other, err := s.source(first, "")
-	if !dotted || err != nil || other.name() == at.Name {
+	if err != nil || other.name() == at.Name {
 		return unknown
 	}
 	leadsThere := func(r *relationship) bool { return r.Err == nil && r.to.name() == other.name() }

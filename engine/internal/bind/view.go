@@ -62,8 +62,8 @@ func (b *binder) bindView(name string, saved catalog.Request, use int) error {
 
 // viewNames lists the views that are certain to bind for the role.
 func (b *binder) viewNames() (names []string) {
-	if b.views != nil {
-		return nil // the error is a view's own
+	if b.views != nil || b.trying > 0 {
+		return nil // the error is a view's or a definition's own
 	}
 	for _, name := range slices.Sorted(maps.Keys(b.View.SavedViews())) {
 		if _, err := b.aside(b.View).savedView(name); err == nil && b.View.SavedView(name) == name {

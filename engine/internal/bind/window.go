@@ -28,6 +28,8 @@ func (e env) window(f *funcs.Func, n *formula.Call) (*ir.Value, error) {
 	case !needsOrder || c.order != nil:
 	case len(free) == 1:
 		c.by, c.order = free, ir.Ascending(free[0].Expr)
+	case ofGroups && g.onTrial:
+		c.order = ir.Ascending(ir.Always)
 	case ofGroups:
 		return nil, noKeyToGoAlong(n, len(free), ir.Names(g.Keys))
 	default:
