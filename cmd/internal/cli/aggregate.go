@@ -69,7 +69,7 @@ Measures (--measure):
 	flags.BoolVar(&fillGaps, "fill-gaps", false, "add the empty periods or bins")
 	flags.BoolVar(&draw, "chart", false, "draw the first measure; with --output x.svg or x.png, as a picture")
 	complete(cmd, "by", a.completeFields)
-	complete(cmd, "measure", a.completeFields)
+	complete(cmd, "measure", a.completeMeasures)
 	return cmd
 }
 

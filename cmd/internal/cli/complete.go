@@ -57,21 +57,42 @@ func (a *app) completeRoles(_ *cobra.Command, _ []string, typed string) ([]cobra
 	return nil, cobra.ShellCompDirectiveNoFileComp
 }
 
-// completeFields completes the last name of a list, or that after a function or a minus.
-func (a *app) completeFields(_ *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+// completeReadable completes an entity or a view.
+func (a *app) completeReadable(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	offers, directive := a.completeEntity(cmd, args, typed)
+	if e, err := a.open(); err == nil {
+		defer e.Close()
+		if len(args) == 0 {
+			offers = append(offers, offer("", typed, e.ViewNames(cmd.Context()))...)
+		}
+	}
+	return offers, directive
+}
+
+func (a *app) completeFields(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	return a.completeNames(cmd, args, typed, false)
+}
+
+// completeMeasures adds the named measures, where there are groups and no function has been typed.
+func (a *app) completeMeasures(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	return a.completeNames(cmd, args, typed, cmd.Name() == "aggregate" && strings.LastIndex(typed, ":") <= strings.LastIndex(typed, ","))
+}
+
+// completeNames completes the last name of a list, or that after a function or a minus.
+func (a *app) completeNames(cmd *cobra.Command, args []string, typed string, withMeasures bool) ([]cobra.Completion, cobra.ShellCompDirective) {
 	const directive = cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveNoSpace
-	view := a.view()
-	if view == nil || len(args) == 0 {
+	e, err := a.open()
+	if err != nil {
 		return nil, directive
 	}
-	var names []string
-	if e, err := view.Entity(args[0]); err == nil {
-		names = e.FieldNames()
-		for _, r := range slices.DeleteFunc(slices.Clone(view.Relationships(e)), func(r *catalog.Relationship) bool { return r.Err != nil || r.ToMany }) {
-			for _, name := range r.To.FieldNames() {
-				names = append(names, r.Name+"."+name)
-			}
-		}
+	defer e.Close()
+	if len(args) == 0 {
+		return nil, directive
+	}
+	found := e.NamesIn(cmd.Context(), args[0])
+	names := slices.Concat(found.Fields, found.Filters, found.Paths)
+	if withMeasures {
+		names = slices.Concat(found.Measures, names)
 	}
 	prefix := typed[:strings.LastIndexAny(typed, ",:")+1]
 	if strings.HasPrefix(typed[len(prefix):], "-") {

@@ -133,7 +133,17 @@ func (r reader) keys(sofar query.Groups) readings[query.Group] {
 
 func (r reader) measuresOf(sofar query.Groups) readings[query.Measure] {
 	return readings[query.Measure]{
-		short: func(text string) []query.Measure { return r.measures([]string{text}) },
+		short: func(text string) []query.Measure {
+			if as, how, what := (syntax{}).parts(text); how == "" && among(r.defined, what) { // it goes before a function of that name
+				return []query.Measure{{As: as, Formula: asFormula(what)}}
+			}
+			measures := r.measures([]string{text})
+			// A lone word that names no function is better told the fields and the measures.
+			if m := measures; len(m) == 1 && m[0].Field == "" && !slices.Contains(query.Functions(), m[0].Function) && (r.defined != nil || r.known(string(m[0].Function))) {
+				return nil
+			}
+			return measures
+		},
 		formula: func(text string) (m query.Measure) {
 			m.As, m.Formula = r.named(text)
 			return m

@@ -147,7 +147,8 @@ func (a *app) openStore() (*store.Store, *catalog.Config, error) {
 
 // openToChange opens the store and spells entities' names, for a command that writes and so has no role.
 func (a *app) openToChange(asked []string) (s *store.Store, names []string, err error) {
-	if s, _, err = a.openStore(); err != nil {
+	s, config, err := a.openStore()
+	if err != nil {
 		return nil, nil, err
 	}
 	history, err := s.History()
@@ -158,6 +159,9 @@ func (a *app) openToChange(asked []string) (s *store.Store, names []string, err 
 	for i := 0; err == nil && i < len(asked); i++ {
 		var name string
 		name, err = view.Name(asked[i])
+		if _, saved := config.Views[asked[i]]; saved && err != nil {
+			err = badUsage("%s is a view, which stores nothing", catalog.Quote(asked[i])).Fix("name an entity that it reads, or edit it in candor.yaml")
+		}
 		names = append(names, name)
 	}
 	return s, names, err

@@ -63,7 +63,8 @@ func (a *app) takesSelection(cmd *cobra.Command, f *selectionFlags) {
 	flags.StringVar(&f.asOf, "as-of", "", "read the snapshot with this id, or the newest at this `time`")
 	takesCalendar(cmd, &f.calendar)
 	complete(cmd, "where", a.completeFields)
-	complete(cmd, "sort", a.completeFields)
+	complete(cmd, "filter", a.completeFields)
+	complete(cmd, "sort", a.completeMeasures)
 }
 
 const conditionsHelp = `

@@ -28,7 +28,10 @@ func (a *app) takesRequest(cmd *cobra.Command, f *requestFlags) {
 		cmd.Flags().StringVar(&f.pageToken, "page-token", "", "go on from the page that gave this `token`")
 	}
 	if cmd.Name() != "list" {
-		cmd.Args, cmd.ValidArgsFunction = cobra.MaximumNArgs(1), a.completeEntity
+		cmd.Args, cmd.ValidArgsFunction = cobra.MaximumNArgs(1), a.completeReadable
+	}
+	if cmd.Name() == "status" || cmd.Name() == "diff" {
+		cmd.ValidArgsFunction = a.completeEntity
 	}
 }
 

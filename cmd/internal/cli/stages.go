@@ -48,5 +48,5 @@ func syntaxOf(e *engine.Engine, s query.Selection) syntax {
 			names = append(names, value.As)
 		}
 	}
-	return syntax{slices.DeleteFunc(names, func(name string) bool { return name == "" })}
+	return syntax{fields: slices.DeleteFunc(names, func(name string) bool { return name == "" })}
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"encoding/csv"
 	"regexp"
 	"slices"
@@ -14,7 +15,11 @@ import (
 
 // syntax reads the small language of flags. It knows an entity's field names, so
 // that one with a space, a comma or an operator in it needs no quoting.
-type syntax struct{ fields []string }
+type syntax struct {
+	fields []string
+	// filters and defined are the names of its filters, and of its measures.
+	filters, defined []string
+}
 
 // lookUp returns an entity, or nil: any failure will be the request's too.
 func lookUp(e *engine.Engine, entity string) (found *catalog.Entity) {
@@ -31,16 +36,35 @@ func syntaxFor(e *engine.Engine, entity string) (s syntax) {
 			s.fields = append(s.fields, f.StoredName())
 		}
 		for _, d := range found.Definitions {
-			if d.Kind != catalog.NamedMeasure {
-				s.fields = append(s.fields, d.Name)
-			}
+			s.add(d.Kind, d.Name)
 		}
+		return s
 	}
+	names := e.NamesIn(context.Background(), entity)
+	s.fields, s.filters, s.defined = slices.Concat(names.Fields, names.Filters), names.Filters, names.Measures
 	return s
 }
 
-func (s syntax) known(name string) bool {
-	return slices.ContainsFunc(s.fields, func(field string) bool { return strings.EqualFold(field, strings.TrimSpace(name)) })
+func (s *syntax) add(kind catalog.DefinitionKind, name string) {
+	switch kind {
+	case catalog.NamedMeasure:
+		s.defined = append(s.defined, name)
+	case catalog.NamedFilter:
+		s.fields, s.filters = append(s.fields, name), append(s.filters, name)
+	case catalog.NamedField:
+		s.fields = append(s.fields, name)
+	}
+}
+
+func (s syntax) known(name string) bool { return among(s.fields, name) }
+
+func among(names []string, name string) bool {
+	return slices.ContainsFunc(names, func(have string) bool { return strings.EqualFold(have, strings.TrimSpace(name)) })
+}
+
+// asFormula returns a formula that is just a name.
+func asFormula(name string) string {
+	return "`" + strings.ReplaceAll(strings.TrimSpace(name), "`", "``") + "`"
 }
 
 func unquote(text string) string {
@@ -101,6 +125,9 @@ var (
 // condition reads a --where or --having. Of the places where it could be split,
 // it takes the first that leaves a known field, or else the first.
 func (s syntax) condition(text string) (query.Filter, error) {
+	if among(s.filters, text) {
+		return query.Filter{Formula: asFormula(text)}, nil
+	}
 	places := operatorAt.FindAllStringIndex(text, -1)
 	if len(places) == 0 || places[0][0] == 0 && len(places) == 1 {
 		return query.Filter{}, badUsage("%s is not a condition", catalog.Quote(text)).
