@@ -63,6 +63,8 @@ type column struct {
 	// styles reads the numbers with a decimal point, and with a decimal comma.
 	styles [2]style
 	calendar
+	// shown is nil unless a sheet has given the column numbers.
+	shown *shown
 
 	number number
 	moment moment

@@ -1,33 +1,39 @@
 package tabular
 
 import (
-	"archive/zip"
-	"cmp"
 	"encoding/xml"
 	"errors"
+	"fmt"
 	"io"
-	"io/fs"
-	"path"
-	"slices"
 	"strings"
 
 	"github.com/xuri/excelize/v2"
 )
 
-// markup reads what excelize's streaming reader keeps to itself: whether a cell is
-// a number or text, its style, whether it is a formula, and which cells are merged.
+// markup reads a worksheet's XML, a row at a time.
 type markup struct {
 	io.Closer
-	dec *xml.Decoder
-	// row is the latest read, which may be ahead of the line asked for.
+	book *workbook
+	part string
+	dec  *xml.Decoder
+	// row is the latest read.
 	row struct {
-		Line  int          `xml:"r,attr"`
-		Cells []cellMarkup `xml:"c"`
+		Line   int          `xml:"r,attr"`
+		Hidden bool         `xml:"hidden,attr"`
+		Cells  []cellMarkup `xml:"c"`
 	}
 	ended bool
+	// hiddenColumns lists the ranges of columns that are out of sight, counting from 1.
+	hiddenColumns []columnRange
 	// mergedDown counts the ranges that are merged over rows, from line tableFrom on.
 	mergedDown int64
 	tableFrom  int
+}
+
+type columnRange struct {
+	From   int  `xml:"min,attr"`
+	To     int  `xml:"max,attr"`
+	Hidden bool `xml:"hidden,attr"`
 }
 
 type cellMarkup struct {
@@ -36,56 +42,77 @@ type cellMarkup struct {
 	Style   int       `xml:"s,attr"`
 	Formula *struct{} `xml:"f"`
 	Value   *string   `xml:"v"`
+	Inline  *richText `xml:"is"`
 }
+
+// value is the cell's text, or for a shared string its index.
+func (c cellMarkup) value() string {
+	switch {
+	case c.Inline != nil:
+		return c.Inline.String()
+	case c.Value != nil:
+		return unescape(*c.Value)
+	}
+	return ""
+}
+
+func (c cellMarkup) filled() bool { return c.Formula != nil || c.value() != "" }
 
 // uncalculated reports whether the cell is a formula that was saved without its result.
 func (c cellMarkup) uncalculated() bool {
-	return c.Formula != nil && (c.Value == nil || *c.Value == "" && c.Type != "str")
+	return c.Formula != nil && c.Inline == nil && (c.Value == nil || *c.Value == "" && c.Type != "str")
 }
 
-func openMarkup(archive *zip.Reader, book *excelize.File, sheet string) (*markup, error) {
-	type relationship struct {
-		ID     string `xml:"Id,attr"`
-		Target string `xml:",attr"`
-	}
-	var listed struct{ Relationship []relationship }
-	text, err := fs.ReadFile(archive, "xl/_rels/workbook.xml.rels")
-	if err := cmp.Or(err, xml.Unmarshal(text, &listed)); err != nil {
-		return nil, err
-	}
-	id := book.WorkBook.Sheets.Sheet[slices.Index(book.GetSheetList(), sheet)].ID
-	i := slices.IndexFunc(listed.Relationship, func(r relationship) bool { return r.ID == id })
-	if i < 0 {
-		return nil, fs.ErrNotExist
-	}
-	target, absolute := strings.CutPrefix(listed.Relationship[i].Target, "/")
-	if !absolute {
-		target = path.Join("xl", target)
-	}
-	f, err := archive.Open(target)
+// zeroFormula reports whether the cell is a formula whose saved result is 0.
+func (c cellMarkup) zeroFormula() bool {
+	return c.Formula != nil && (c.Type == "" || c.Type == "n") && (c.value() == "0" || c.value() == "0.0")
+}
+
+func openMarkup(book *workbook, sheet string) (m *markup, err error) {
+	m = &markup{book: book, part: book.sheetPart(sheet)}
+	m.dec, m.Closer, err = book.open(m.part)
+	return m, err
+}
+
+// scanRows shows a sheet's rows to more, until it returns false.
+func scanRows(book *workbook, sheet string, more func(line int, cells []cellMarkup) bool) error {
+	m, err := openMarkup(book, sheet)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	m := &markup{Closer: f, dec: xml.NewDecoder(f)}
-	m.dec.CharsetReader = book.CharsetReader
-	return m, nil
+	defer m.Close()
+	for {
+		if err := m.reach(m.row.Line + 1); err != nil || m.ended || !more(m.row.Line, m.row.Cells) {
+			return err
+		}
+	}
 }
 
-// cells returns the markup of a line, by column. Lines must be asked for in order.
-func (m *markup) cells(line int) (cells []cellMarkup, err error) {
+// reach reads on to the first row that is at or after a line, or to the end.
+func (m *markup) reach(line int) error {
 	for m.row.Line < line && !m.ended {
 		if err := m.step(); err != nil {
+			return m.book.damaged(m.part, err)
+		}
+	}
+	return nil
+}
+
+// byColumn returns the latest row's cells, each at its column, up to the last that is filled.
+func (m *markup) byColumn(cells []cellMarkup) ([]cellMarkup, error) {
+	column := 0
+	for _, c := range m.row.Cells {
+		var err error
+		if column++; c.Name != "" { // a cell need not give its name
+			column, _, err = excelize.CellNameToCoordinates(c.Name)
+		}
+		if err != nil {
 			return nil, err
 		}
-	}
-	if m.row.Line != line {
-		return nil, nil
-	}
-	for _, c := range m.row.Cells {
-		if column, _, err := excelize.CellNameToCoordinates(c.Name); err == nil && column > len(cells) {
-			cells = append(cells, make([]cellMarkup, column-1-len(cells))...)
+		if c.filled() {
+			cells = append(cells, make([]cellMarkup, max(0, column-len(cells)))...)
+			cells[column-1] = c
 		}
-		cells = append(cells, c)
 	}
 	return cells, nil
 }
@@ -97,8 +124,16 @@ func (m *markup) step() error {
 	}
 	switch start, _ := token.(xml.StartElement); start.Name.Local {
 	case "row":
-		m.row.Line, m.row.Cells = m.row.Line+1, nil // a row need not give its number
-		return m.dec.DecodeElement(&m.row, &start)
+		above := m.row.Line
+		m.row.Line, m.row.Hidden, m.row.Cells = above+1, false, nil // a row need not give its number
+		if err = m.dec.DecodeElement(&m.row, &start); err == nil && (m.row.Line <= above || m.row.Line > excelize.TotalRows) {
+			return fmt.Errorf("row %d follows row %d", m.row.Line, above)
+		}
+	case "col":
+		var columns columnRange
+		if err = m.dec.DecodeElement(&columns, &start); columns.Hidden {
+			m.hiddenColumns = append(m.hiddenColumns, columns)
+		}
 	case "mergeCell":
 		for _, attr := range start.Attr {
 			from, to, _ := strings.Cut(attr.Value, ":")

@@ -21,7 +21,8 @@ type source struct {
 	passes  []*pass
 	notices []catalog.Notice
 	// parents holds the JSON keys that have held an object.
-	parents map[string]bool
+	parents    map[string]bool
+	currencies currencies
 	// longest is the size of the longest record.
 	longest int
 	// phase has read done of the source's size bytes.
@@ -40,6 +41,8 @@ type pass struct {
 	// typed lists the cells whose columns --type names.
 	typed     []int
 	separator byte
+	// sheet is the part while it is read, if it is one.
+	sheet *sheet
 	// irregular means that the file is more than a header and rows of strict CSV.
 	irregular bool
 	// endsInDoubt means that the last row looks like a total, and was kept.
@@ -171,6 +174,9 @@ func (p *pass) column(cell int) *column { return p.columns[p.places[cell]] }
 
 // row takes in one row. It may have fewer cells than there are columns.
 func (p *pass) row(cells []cell, line, lastLine int) error {
+	if p.sheet != nil {
+		p.sheet.seeFormats(p, cells, place{p.index, line})
+	}
 	for _, i := range p.typed {
 		if c := p.column(i); i < len(cells) && !c.admits(cells[i]) {
 			return p.reject(line, fmt.Sprintf("has a value of %s that is not of type %s", catalog.Quote(c.name), c.forced),

@@ -126,7 +126,7 @@ func (s *source) judge() ([]verdict, error) {
 	in.lone, in.mixedSeparators = len(s.columns) == 1, slices.ContainsFunc(s.passes, func(p *pass) bool { return p.separator != in.separator })
 	verdicts := make([]verdict, len(s.columns))
 	for i, c := range s.columns {
-		if verdicts[i] = c.judge(in); c.forced != "" && verdicts[i].doubt != "" {
+		if verdicts[i] = c.heedFormats(c.judge(in), in); c.forced != "" && verdicts[i].doubt != "" {
 			return nil, catalog.Errorf(catalog.BadInput, "In %s, %s can't be read as %s because it %s",
 				catalog.Quote(s.Parts[0].Label), catalog.Quote(c.name), c.forced, verdicts[i].doubt).
 				Fix("give %s", verdicts[i].flag)

@@ -28,6 +28,7 @@ type cell struct {
 	form form
 	// padded means that spaces have been trimmed from around it.
 	padded bool
+	unit   unit
 }
 
 // record is one line of a file, or several if a value holds line breaks. It is

@@ -63,6 +63,25 @@ func kindCases(t *testing.T) map[catalog.NoticeKind]kindCase {
 		"mergedCells": {files: map[string]string{"a.xlsx": workbook(t, func(book *excelize.File, sheet string) error {
 			return book.MergeCell(sheet, "A2", "A3")
 		})}},
+		"staleFormulas": {files: map[string]string{"a.xlsx": workbook(t, func(book *excelize.File, sheet string) error {
+			check(t, book.SetCalcProps(&excelize.CalcPropsOptions{CalcMode: new("manual")}))
+			return book.SetCellFormula(sheet, "B3", "B2+4")
+		})}},
+		"hiddenRows": {files: map[string]string{"a.xlsx": workbook(t, func(book *excelize.File, sheet string) error {
+			return book.SetRowVisible(sheet, 3, false)
+		})}},
+		"hiddenColumns": {files: map[string]string{"a.xlsx": workbook(t, func(book *excelize.File, sheet string) error {
+			return book.SetColVisible(sheet, "B", false)
+		})}},
+		"dateSerials": {files: map[string]string{"a.xlsx": workbook(t, func(book *excelize.File, sheet string) error {
+			return book.SetSheetCol(sheet, "B1", &[]any{"date", 45688, 45689, 45690})
+		})}},
+		"durationUnit": {
+			files: map[string]string{"a.xlsx": workbook(t, func(book *excelize.File, sheet string) error {
+				return book.SetCellValue(sheet, "B2", 30*time.Hour)
+			})},
+			options: datasets.Options{Types: map[string]catalog.Kind{"n": catalog.Float}},
+		},
 		"nullMarkers":     {files: csv("k,n\nx,1\ny,NA\n")},
 		"decimalCommas":   {files: csv("k\tn\nx\t1,5\ny\t2,25\n")},
 		"decimalPoints":   {files: map[string]string{"a.csv": "k,n\nx,1.5\n", "b.csv": "k;n\ny;1.250\n"}},

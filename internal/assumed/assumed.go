@@ -14,6 +14,9 @@ const (
 	SkipIgnored     = "skipIgnored"
 	UnsavedFormulas = "unsavedFormulas"
 	MergedCells     = "mergedCells"
+	StaleFormulas   = "staleFormulas"
+	HiddenRows      = "hiddenRows"
+	HiddenColumns   = "hiddenColumns"
 )
 
 // The values of a field.
@@ -25,6 +28,8 @@ const (
 	UnitDropped     = "unitDropped"
 	TwoDigitYears   = "twoDigitYears"
 	ReadAsUTC       = "readAsUtc"
+	DateSerials     = "dateSerials"
+	DurationUnit    = "durationUnit"
 )
 
 // The parts of a source, and the loads before it.
