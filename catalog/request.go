@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
@@ -23,7 +24,7 @@ type Request struct {
 }
 
 // UnmarshalYAML converts a request to JSON.
-func (r *Request) UnmarshalYAML(node *yaml.Node) (err error) {
+func (r *Request) UnmarshalYAML(node *yaml.Node) error {
 	var head struct {
 		Description, Entity string
 		Union               []string
@@ -34,7 +35,11 @@ func (r *Request) UnmarshalYAML(node *yaml.Node) (err error) {
 	r.Description, r.Reads, r.lines = head.Description, cmp.Or(append(head.Union, head.Entity)...), map[string]int{}
 	object, _ := r.value(node, "").(map[string]any)
 	delete(object, "description")
-	r.JSON, err = json.Marshal(object)
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false) // people read it
+	err := encoder.Encode(object)
+	r.JSON = bytes.TrimSpace(text.Bytes())
 	return err
 }
 

@@ -156,7 +156,9 @@ func (c *call) trySaved(ctx context.Context, q catalog.Question, req query.Paged
 	if err == nil {
 		return nil
 	}
-	return bind.Misfit(c.view, "the question "+catalog.Quote(q.Question), q.Request.Line(catalog.AsError(err).Path), err)
+	return bind.Misfit(bind.Context{View: c.view, Now: c.now}, bind.Written{
+		What: "the question " + catalog.Quote(q.Question), Text: string(q.Request.JSON), Line: q.Request.Line(catalog.AsError(err).Path), Subject: subjectOf(q, req),
+	}, err)
 }
 
 func (c *call) binds(ctx context.Context, req query.Paged) error {

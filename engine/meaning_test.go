@@ -158,6 +158,7 @@ entities:
       bonus: {formula: salary * SECRET, description: SECRET}
       private: {formula: id * SECRET, sensitivity: sensitive}
       note: {formula: file.text || 'SECRET'}
+      stale: {formula: "nopeSECRET + [Pay]"}
       hours: {unitField: band, additive: [band]}
     filters: {rich: {formula: bonus > SECRET}, gone: {formula: id = 9 and Pay > SECRET}, near: {formula: "site = 'EU'"}}
     measures: {payroll: {formula: sum(Pay) + SECRET}, heads: {formula: count()}}
@@ -167,7 +168,9 @@ views:
   onPaid: {entity: paid, fields: [id], limit: SECRET}
   filed: {entity: files, limit: SECRET}
   everyone: {entity: staff}
+  brokenFirst: {description: SECRET, entity: staff, filter: nope > 1 and bonus > SECRET}
 questions:
+  - {question: SECRET, request: {entity: staff, filter: nope > 1, fields: [Pay]}}
   - {question: SECRET, request: {entity: staff, measures: [payroll]}}
   - {question: Heads, request: {entity: staff, measures: [heads]}}
 roles: {default: {entities: [staff], rowFilters: {staff: near}}}`
@@ -179,7 +182,7 @@ roles: {default: {entities: [staff], rowFilters: {staff: near}}}`
 		{"list", `{}`, `"name":"everyone","kind":"view"`},
 		{"describe", `{"entity":"staff"}`, `"questions":[{"question":"Heads"`},
 		{"describe", `{"entity":"everyone"}`, `"rows":2`},
-		{"query", `{"entity":"staff"}`, `"redactedFields":["salary","band","bonus","private","note"]`},
+		{"query", `{"entity":"staff"}`, `"redactedFields":["salary","band","bonus","private","note","stale"]`},
 		{"query", `{"entity":"everyone"}`, `"total":2`},
 		{"aggregate", `{"entity":"staff","measures":["sum(hours)","heads"],"groupBy":["id"]}`, `"heads":1`},
 		{"query", `{"entity":"staff","fields":["Pay"]}`, "redactedField"},
@@ -216,12 +219,19 @@ entities:
 views:
   large: {entity: t, filter: n > 10}
   sums: {entity: t, measures: [sum(twice)]}
+  past: {entity: t, asOf: 2001-01-01}
   ids: {entity: t, filter: n < 30, fields: [id]}
 roles: {some: {rowFilters: {t: id in ids.id}}}`)
 	if got := f.ask("query", `{"entity":"t","pageSize":1}`); got.items() != `{"id":1,"n":10,"listed":false,"unlisted":true}` || strings.Contains(string(got.text), "itself") {
 		t.Errorf("got %s", got.text)
 	}
 	if got := f.try("query", `{"entity":"sums"}`).Error; got == nil || !strings.Contains(got.Message, `no field "gone"`) || got.Position != 0 {
+		t.Errorf("got %+v", got)
+	}
+	if got := f.ask("query", `{"entity":"large","fields":["unlisted"],"pageSize":1}`); got.items() != `{"unlisted":false}` || !strings.Contains(string(got.text), "n > 10") {
+		t.Errorf("got %s", got.text)
+	}
+	if got := f.try("query", `{"entity":"past"}`).Error; got == nil || !strings.Contains(got.Message, `the view "past" does not bind`) {
 		t.Errorf("got %+v", got)
 	}
 	if got := f.reopened(Options{Role: "some"}).ask("query", `{"entity":"ids"}`); got.Total != 2 {

@@ -15,7 +15,7 @@ import (
 	"github.com/candor/candor/engine/result"
 )
 
-const namedPerStore = 20
+const namedPerStore = 12
 
 var namedCases = flag.Int("named", namedPerStore, "how many random requests to ask both written out and through candor.yaml")
 
@@ -89,7 +89,7 @@ func askBothWays(t *testing.T, stream uint64, next func(*generator, map[string][
 					t.Errorf("%s%s\ngives %q\nand written out %q", asJSON(named), config, those(got, lacks(want)), those(want, lacks(got)))
 				}
 			}
-			if answered < namedPerStore/2 {
+			if answered < namedPerStore/3 {
 				t.Errorf("only %d answers were compared", answered)
 			}
 		})

@@ -64,8 +64,13 @@ func among(names []string, name string) bool {
 
 // asFormula returns a formula that is just a name.
 func asFormula(name string) string {
-	return "`" + strings.ReplaceAll(strings.TrimSpace(name), "`", "``") + "`"
+	if name = strings.TrimSpace(name); plainWord.MatchString(name) {
+		return name
+	}
+	return "`" + strings.ReplaceAll(name, "`", "``") + "`"
 }
+
+var plainWord = regexp.MustCompile(`^\pL\w*$`)
 
 func unquote(text string) string {
 	if text = strings.TrimSpace(text); len(text) > 1 && text[0] == text[len(text)-1] && strings.ContainsRune("\"'`", rune(text[0])) {

@@ -3,8 +3,6 @@ package bind
 import (
 	"fmt"
 	"maps"
-	"slices"
-	"strings"
 
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/engine/internal/formula"
@@ -122,13 +120,12 @@ func (b *binder) try(view *catalog.View, e *catalog.Entity, d catalog.Definition
 	}
 	if err != nil {
 		what := fmt.Sprintf("the %s %s of %s", d.Kind, catalog.Quote(d.Name), catalog.Quote(e.Name))
-		if tried.Err = Misfit(view, what, d.Formula.Line, err); tried.Hidden() {
+		if tried.Err = b.misfit(view, Written{What: what, Text: d.Formula.Text, Line: d.Formula.Line, Subject: e.Name}, err); tried.Hidden() {
 			tried.Err = withheld(e, d.Name)
 		}
 	}
-	// A view that it reads tries all the named fields, and those that use it have failed only for its not being done.
-	if blames := func(_ trialKey, other *Defined) bool { return other.Err != nil && other.Err.Message == cycle.Message }; !blames(key, tried) {
-		maps.DeleteFunc(b.tried, blames)
+	if tried.Err == nil || tried.Err.Message != cycle.Message {
+		b.forget(cycle)
 	}
 	b.tried[key] = tried
 	return *tried
@@ -174,35 +171,8 @@ func (s *scope) tryMeasure(d catalog.Definition) (*ir.Value, error) {
 	return g.defined[0], nil
 }
 
-// Misfit returns the failure of something in candor.yaml as the role may see it. Where a name may
-// be that of a hidden entity, it is a RedactedField: hidden and missing must look alike.
-func Misfit(view *catalog.View, what string, line int, err error) *catalog.Error {
-	cause := catalog.AsError(err)
-	mayBeHidden := cause.Code == catalog.UnknownEntity || cause.Code == catalog.UnknownField && (cause.Parts.Asked == "" || strings.Contains(cause.Parts.Asked, "."))
-	ofTheFormula := []catalog.Code{
-		catalog.UnknownEntity, catalog.UnknownField, catalog.UnknownOperator, catalog.InvalidValue, catalog.InvalidRequest, catalog.LimitExceeded, catalog.AmbiguousRelationship,
-	}
-	switch {
-	case mayBeHidden && view.Restricted():
-		return catalog.Errorf(catalog.RedactedField, "It reads what this role may not see.")
-	case !slices.Contains(ofTheFormula, cause.Code):
-		passed := *cause
-		passed.Position = 0 // it is in another formula
-		return &passed
-	}
-	at := ""
-	if cause.Position > 0 {
-		at = fmt.Sprintf(" at position %d of its formula", cause.Position)
-	}
-	failure := catalog.Errorf(catalog.BadConfig, "In candor.yaml, line %d, %s does not bind%s", line, what, at)
-	failure.Parts.Note = message.Phrasef("%s", strings.TrimSuffix(withChoice(cause), "."))
-	return failure.Fix("%s it", message.OwnerMustMend)
-}
-
-// withChoice words an error with its nearest choice, for a place that lists none.
-func withChoice(err *catalog.Error) string {
-	if len(err.Allowed) == 0 {
-		return err.Message
-	}
-	return message.Message{Fact: err.Parts.Fact}.Fix("the nearest choice is %s", catalog.Quote(err.Allowed[0])).String()
+// forget drops the failures that blame a cycle which has turned out to be none. A view
+// tries all the named fields of what it reads, and some of those may wait for the view.
+func (t *trials) forget(cycle *catalog.Error) {
+	maps.DeleteFunc(t.tried, func(_ trialKey, d *Defined) bool { return d.Err != nil && d.Err.Message == cycle.Message })
 }

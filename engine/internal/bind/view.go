@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"bytes"
 	"errors"
 	"maps"
 	"slices"
@@ -23,20 +24,30 @@ func (b *binder) savedView(name string) (*named, error) {
 		}
 	}
 	saved := b.View.SavedViews()[name]
+	cycle := catalog.Errorf(catalog.BadConfig, "In candor.yaml, line %d, the view %s is defined in terms of itself", saved.Line(""), catalog.Quote(name)).
+		Fix("%s the cycle", message.OwnerMustMend)
 	if slices.Contains(b.views, name) {
-		return nil, catalog.Errorf(catalog.BadConfig, "In candor.yaml, line %d, the view %s is defined in terms of itself", saved.Line(""), catalog.Quote(name)).
-			Fix("%s the cycle", message.OwnerMustMend)
+		return nil, cycle
 	}
 	err := b.bindView(name, saved, uses+1)
 	if _, waiting := errors.AsType[*Pending](err); waiting {
 		return nil, err
 	} else if err != nil {
-		return nil, Misfit(b.View, "the view "+catalog.Quote(name), saved.Line(strings.TrimPrefix(catalog.AsError(err).Path, ".")), err)
+		return nil, b.viewMisfit(name, saved, *catalog.AsError(err))
 	}
+	b.forget(cycle)
 	r := b.results[len(b.results)-1]
 	r.savedAs, r.savedIn, r.savedAt = name, b.View, b.clock
 	b.relyOn(nil, name, string(saved.JSON))
 	return r, nil
+}
+
+func (b *binder) viewMisfit(name string, saved catalog.Request, cause catalog.Error) error {
+	if cause.Code == catalog.UnknownSnapshot && bytes.Contains(saved.JSON, []byte(`"asOf":`)) { // its own, and not the request's
+		cause.Code = catalog.InvalidValue
+	}
+	line := saved.Line(strings.TrimPrefix(cause.Path, "."))
+	return b.misfit(b.View, Written{What: "the view " + catalog.Quote(name), Text: string(saved.JSON), Line: line, Subject: saved.Reads}, &cause)
 }
 
 // bindView binds one in the midst of another query, which it leaves as it was.
