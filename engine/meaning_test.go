@@ -239,6 +239,15 @@ roles: {some: {rowFilters: {t: id in ids.id}}}`)
 	}
 }
 
+func TestAFilterThatReadsOtherRowsDrawsWhatItWouldWrittenOut(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t).csv("t", "id,n\n1,10\n2,\n3,30\n").config("entities: {t: {filters: {high: {formula: n > avg(n) and id != 7}}}}")
+	named, written := f.ask("query", `{"entity":"t","filter":"high"}`), f.ask("query", `{"entity":"t","filter":"n > avg(n) and id != 7"}`)
+	if got, want := named.substance(named), written.substance(written); !slices.Equal(got, want) || len(named.Notices) == 0 {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestAHundredDefinitionsBindAndAreDescribedInFewBytes(t *testing.T) {
 	t.Parallel()
 	var measures, broken []string

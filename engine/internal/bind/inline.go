@@ -107,15 +107,18 @@ func (e env) measureNamed(n *formula.Name) (formula.Node, error) {
 	return tree, err
 }
 
-// filterNamed returns the formula of the filter that a name means, or nil. One that reads
-// other rows, or whose row may be missing, is left to be bound as a value.
+// filterNamed returns the formula of the filter that a name means, or nil. One whose row may be
+// missing, or that reads other rows where those may not be its entity's, is left to be bound as a value.
 func (e env) filterNamed(n *formula.Name) (formula.Node, error) {
 	s, ofRows := e.level.(*scope)
 	if !ofRows {
 		return nil, nil
 	}
 	at, d := s.locate(n, catalog.NamedFilter)
-	if d == nil || !at.total || s.try(at.meanings.view, at.meanings.entity, *d).collective {
+	if d == nil || !at.total {
+		return nil, nil
+	}
+	if sameRows := s.filtersAll && at == s.root && e.inside == nil; !sameRows && s.try(at.meanings.view, at.meanings.entity, *d).collective {
 		return nil, nil
 	}
 	return s.writeOut(n, at, d)

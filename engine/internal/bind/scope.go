@@ -22,6 +22,8 @@ type scope struct {
 	unlisted []*ir.Value
 	// alias, if the rows are a relationship's, is its name, which may be put before theirs.
 	alias string
+	// filtersAll means that the filter is being bound, on just the rows that the entity has.
+	filtersAll bool
 }
 
 func (b *binder) scopeOf(r *Relation, prefix string) *scope {

@@ -39,7 +39,9 @@ func (b *binder) selectRows(from *Relation, req query.Selection) (s *selection, 
 	if err := s.compute(req.Compute); err != nil {
 		return nil, err
 	}
-	if q.Filter, err = s.env().filter(req.Filter); err != nil {
+	s.filtersAll = from.Result == nil && !q.Multiplied
+	q.Filter, err = s.env().filter(req.Filter)
+	if s.filtersAll = false; err != nil {
 		return nil, err
 	}
 	s.applied.Filter, s.row = b.understood(req.Filter, "filter"), ir.KeyFrom(s.Key)
