@@ -29,7 +29,7 @@ const (
 var (
 	extensions = map[string]Format{
 		".csv": CSV, ".psv": CSV, ".tsv": TSV, ".tab": TSV, ".parquet": Parquet, ".pq": Parquet, ".parq": Parquet,
-		".json": JSON, ".jsonl": JSON, ".ndjson": JSON, ".xlsx": XLSX, ".xlsm": XLSX,
+		".json": JSON, ".jsonl": JSON, ".ndjson": JSON, ".geojson": JSON, ".xlsx": XLSX, ".xlsm": XLSX,
 	}
 	compressed = regexp.MustCompile(`(?i)\.(gz|gzip|zst|zstd)$`)
 	// otherEndings are dropped from an entity's name too.

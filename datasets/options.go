@@ -36,6 +36,7 @@ type Options struct {
 	Nulls    []string                `json:"nulls,omitempty"`
 	Types    map[string]catalog.Kind `json:"types,omitempty"`
 	Sheet    string                  `json:"sheet,omitempty"`
+	Records  string                  `json:"records,omitempty"`
 	Drop     []string                `json:"drop,omitempty"`
 	OnBadRow BadRow                  `json:"onBadRow,omitempty"`
 }

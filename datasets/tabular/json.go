@@ -26,9 +26,16 @@ type objects struct {
 	cellAt map[string]int
 	cells  []cell
 	given  []bool
+	// key is the row's own, if it is a member of an object.
+	key *cell
+	// arrivals counts the times that the path to the rows has been followed to its end.
+	arrivals int
 }
 
 func (p *pass) readJSON() error {
+	if err := p.findRecords(); err != nil {
+		return err
+	}
 	source, err := openText(p.ctx, p.part, p.opts.Encoding, p.advance)
 	if err != nil {
 		return err
@@ -38,18 +45,17 @@ func (p *pass) readJSON() error {
 	o, in := &objects{pass: p, source: source, cellAt: map[string]int{}}, bufio.NewReaderSize(source, readSize)
 	head, _ := in.Peek(readSize)
 	head = bytes.TrimSpace(head)
-	firstLine, _, _ := bytes.Cut(head, []byte("\n"))
 	inArray := bytes.HasPrefix(head, []byte("["))
-	if inArray || string(bytes.TrimSpace(firstLine)) == "{" {
+	if inArray || p.records != "" || ignoresLines(head) {
 		err = o.readStream(in, inArray)
 	} else {
 		err = o.readLines(in)
 	}
-	if !inArray && p.rows == 1 && len(p.Parts) == 1 && slices.ContainsFunc(p.columns, holdsRows) {
+	if !inArray && p.records == "" && p.rows == 1 && len(p.Parts) == 1 && slices.ContainsFunc(p.columns, holdsRows) {
 		p.notify(catalog.Notice{
-			Code: catalog.Assumed, Kind: assumed.SingleObject,
+			Code: catalog.Assumed, Kind: assumed.SingleObject, Flag: "--records",
 			Message: message.Fact("The file is one object, so it loaded as one row").
-				Fix("if a member holds the rows, export those as an array of objects").String(),
+				Fix("if a member holds the rows, name it with --records, or export those as an array of objects").String(),
 		})
 	}
 	if p.opts.SkipLines != nil || p.opts.SkipFooter != nil {
@@ -71,6 +77,9 @@ func (o *objects) take(text []byte, line int) error {
 	}
 	if !json.Valid(text) {
 		text = stringOrNonFinite().ReplaceAllFunc(text, quoteNonFinite)
+		if values := series(text); len(values) > 1 {
+			return o.takeEach(values, line)
+		}
 		if err := json.Unmarshal(text, new(json.RawMessage)); err != nil {
 			return o.reject(line, "is not valid JSON ("+err.Error()+")", "mend it")
 		}
@@ -80,6 +89,11 @@ func (o *objects) take(text []byte, line int) error {
 	}
 	clear(o.cells)
 	clear(o.given)
+	if o.key != nil {
+		if err := o.set("\x00key", keyField, *o.key); err != nil {
+			return err
+		}
+	}
 	dec := json.NewDecoder(bytes.NewReader(text))
 	dec.UseNumber()
 	_, _ = dec.Token() // the text is valid, so no token fails
@@ -92,6 +106,15 @@ func (o *objects) take(text []byte, line int) error {
 		return err
 	}
 	return o.row(o.cells, line, line)
+}
+
+func (o *objects) takeEach(values []json.RawMessage, line int) error {
+	for _, text := range values {
+		if err := o.take(text, line); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 var stringOrNonFinite = lazy.Regexp(`"(\\.|[^"\\])*"|NaN|-?Infinity`)

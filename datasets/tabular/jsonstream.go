@@ -6,7 +6,9 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"strings"
 
+	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/datasets"
 )
 
@@ -39,35 +41,64 @@ func splitLines(data []byte, atEnd bool) (advance int, line []byte, _ error) {
 	return end + len(lineEndAt(data, end)), data[:end], nil
 }
 
-// readStream reads objects that may each span lines.
-func (o *objects) readStream(in io.Reader, inArray bool) error {
-	w := &window{from: in, line: 1}
-	dec := json.NewDecoder(w)
-	var err error
-	if inArray {
-		_, err = dec.Token()
+// series splits a line into its values, if all are valid. Files that are joined end to end may share a line.
+func series(text []byte) (values []json.RawMessage) {
+	for dec := json.NewDecoder(bytes.NewReader(text)); ; {
+		var value json.RawMessage
+		if err := dec.Decode(&value); errors.Is(err, io.EOF) {
+			return values
+		} else if err != nil {
+			return nil
+		}
+		values = append(values, value)
 	}
-	for err == nil && dec.More() {
-		var text json.RawMessage
-		if err = dec.Decode(&text); err == nil {
-			w.moveTo(dec.InputOffset() - int64(len(text)))
-			if err := o.take(text, w.line); err != nil {
-				return err
-			}
-			w.moveTo(dec.InputOffset())
+}
+
+// ignoresLines reports whether a file starts with values that span lines, or that have no lines at all.
+func ignoresLines(head []byte) bool {
+	const enough = 64 << 10
+	firstLine, _, broken := bytes.Cut(head, []byte("\n"))
+	if string(bytes.TrimSpace(firstLine)) == "{" {
+		return true
+	}
+	for dec := json.NewDecoder(bytes.NewReader(head)); dec.InputOffset() < enough; {
+		var value json.RawMessage
+		if err := dec.Decode(&value); err != nil {
+			return false
+		}
+		if bytes.ContainsAny(value, "\r\n") {
+			return true
 		}
 	}
-	if err == nil && inArray {
-		if _, err = dec.Token(); errors.Is(err, io.EOF) {
-			err = io.ErrUnexpectedEOF
+	return !broken && len(head) > readSize/2 && bytes.IndexByte(head, '\r') < 0
+}
+
+// readStream reads values that may each span lines: objects, arrays of them, or what holds them at a path.
+func (o *objects) readStream(in io.Reader, inArray bool) (err error) {
+	s := newStream(in)
+	for err == nil && s.More() {
+		switch {
+		case o.records != "" && o.records != wholeFile:
+			err = o.descend(s, strings.TrimPrefix(o.records, "."), 0)
+		case o.records != "" || inArray && s.opensArray():
+			err = o.descend(s, "", 0)
+		default:
+			text, line, fault := s.value()
+			if err = fault; err == nil {
+				err = o.take(text, line)
+			}
 		}
 	}
 	if err == nil {
-		if _, err = dec.Token(); errors.Is(err, io.EOF) {
+		if _, err = s.Token(); errors.Is(err, io.EOF) {
 			return nil
 		}
 	}
-	w.moveTo(dec.InputOffset())
+	if _, explained := errors.AsType[*catalog.Error](err); explained {
+		return err
+	}
+	w := s.window
+	w.moveTo(s.InputOffset())
 	line := w.line + countLines(w.held[:len(w.held)-len(bytes.TrimLeft(w.held, ", \t\r\n"))])
 	if _, syntax := errors.AsType[*json.SyntaxError](err); syntax || err == nil || errors.Is(err, io.ErrUnexpectedEOF) {
 		return badLine(o.part.Label, line, "starts a record that is cut short, or is not valid JSON (as a bare NaN is not)").

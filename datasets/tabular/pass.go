@@ -23,6 +23,8 @@ type source struct {
 	// parents holds the JSON keys that have held an object.
 	parents    map[string]bool
 	currencies currencies
+	// records is the path to the rows in JSON, if they are not at the top.
+	records string
 	// longest is the size of the longest record.
 	longest int
 	// phase has read done of the source's size bytes.

@@ -184,7 +184,7 @@ func TestJSONLayouts(t *testing.T) {
 		"{\"a\":1,\"a\":2}":                                  "same key twice",
 		"{\"a\":NaN}\r{\"a\":1.5}\r":                         "a 2",
 		"{\"a\":\"10\"}\n{\"a\":\"9\"}":                      "a 2 keptAsText",
-		`{"data":[{"a":1},{"a":2}],"next":null}`:             "data|next 1 assumed",
+		`{"data":[{"a":1},{"a":2}],"next":null}`:             "a 2 assumed",
 		`{"a":{"0":1,"1":2}}`:                                "a.0|a.1 1 assumed",
 		"[]":                                                 "has no columns",
 	})

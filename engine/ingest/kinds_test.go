@@ -54,7 +54,8 @@ func kindCases(t *testing.T) map[catalog.NoticeKind]kindCase {
 		"lastRowKept":     {files: csv("a,b\nx,1\ny,2\nTotal,4\n")},
 		"subtotalsKept":   {files: csv("a,n\nTotal,30\nx,10\ny,20\n")},
 		"emptyColumns":    {files: csv("a,b,\n1,2\n3,4\n")},
-		"singleObject":    {files: map[string]string{"a.json": `{"data":[{"a":1},{"a":2}]}`}},
+		"singleObject":    {files: map[string]string{"a.json": `{"data":[1,2]}`}},
+		"recordsChosen":   {files: map[string]string{"a.json": `{"data":[{"a":1},{"a":2}]}`}},
 		"skipIgnored":     {files: map[string]string{"a.jsonl": `{"a":1}`}, options: datasets.Options{SkipLines: new(1)}},
 		"unsavedFormulas": {files: map[string]string{"a.xlsx": workbook(t, func(book *excelize.File, sheet string) error {
 			check(t, book.SetCellValue(sheet, "B3", nil))

@@ -11,6 +11,7 @@ const (
 	SubtotalsKept   = "subtotalsKept"
 	EmptyColumns    = "emptyColumns"
 	SingleObject    = "singleObject"
+	RecordsChosen   = "recordsChosen"
 	SkipIgnored     = "skipIgnored"
 	UnsavedFormulas = "unsavedFormulas"
 	MergedCells     = "mergedCells"

@@ -65,6 +65,7 @@ Whatever is skipped, renamed or assumed is printed, with the flag that settles i
 	flags.StringArrayVar(&f.Nulls, "null", nil, "read this `text` as null in every field")
 	flags.StringArrayVar(&f.types, "type", nil, "give a field its type, as `FIELD=TYPE`")
 	flags.StringVar(&f.Sheet, "sheet", "", "the workbook's `sheet`")
+	flags.StringVar(&f.Records, "records", "", "the dotted `path` to the rows in JSON, or . for the members of the whole file")
 	flags.StringArrayVar(&f.Drop, "drop", nil, "keep this `field` out of the store")
 	flags.StringVar((*string)(&f.OnBadRow), "on-bad-row", "", "the `action` for a row that can't be read: fail (default) or skip")
 	return cmd
