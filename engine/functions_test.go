@@ -78,7 +78,7 @@ func TestFunctionsOfTimes(t *testing.T) {
 		('2024-02-29', '2261-12-31 00:00:00', -12, '1/2/25'),
 		('9999-12-31', '1678-01-01 00:00:00', 9223372036854775807, '30/02/2025'),
 		(NULL, NULL, NULL, 'epoch')) AS t(d, ns, n, written)`).
-		parquet("far", `SELECT * FROM (VALUES (DATE '5877000-01-01', TIMESTAMP '294000-01-01'), ('infinity', '-infinity')) AS far(d, t)`).
+		parquet("far", `SELECT * FROM (VALUES (DATE '5877000-01-01', TIMESTAMP '294000-01-01'), ('5881580-07-10', '294247-01-09')) AS far(d, t)`).
 		// In New York: the days before a skipped and a repeated hour, both of the repeated ones, and the day after.
 		csv("changes", "t\n2025-03-08T02:30:00-05:00\n2025-03-08T12:00:00-05:00\n2025-11-01T01:30:00-04:00\n"+
 			"2025-11-02T01:30:00-04:00\n2025-11-02T01:30:00-05:00\n2025-11-03T01:30:00-05:00\n").

@@ -99,6 +99,9 @@ func (l *loader) stage(ctx context.Context, j *job, snap *catalog.Snapshot) erro
 			catalog.Quote(j.Parts[0].Label), t.rows, snap.Rows).
 			Fix("export it again")
 	}
+	if err := l.clearInfinities(ctx, snap); err != nil {
+		return err
+	}
 	if err := l.classifyFields(ctx, snap); err != nil {
 		return err
 	}

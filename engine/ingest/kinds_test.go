@@ -83,6 +83,8 @@ func kindCases(t *testing.T) map[catalog.NoticeKind]kindCase {
 			})},
 			options: datasets.Options{Types: map[string]catalog.Kind{"n": catalog.Float}},
 		},
+		"periods":         {files: map[string]string{"a.parquet": parquetOf(t, "660::BIGINT", period("M"))}},
+		"zoneUnknown":     {files: map[string]string{"a.parquet": int96(t, "some.writer.version.info")}},
 		"nullMarkers":     {files: csv("k,n\nx,1\ny,NA\n")},
 		"decimalCommas":   {files: csv("k\tn\nx\t1,5\ny\t2,25\n")},
 		"decimalPoints":   {files: map[string]string{"a.csv": "k,n\nx,1.5\n", "b.csv": "k;n\ny;1.250\n"}},

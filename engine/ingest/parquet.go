@@ -9,6 +9,7 @@ import (
 	"github.com/candor/candor/datasets"
 	"github.com/candor/candor/datasets/tabular"
 	"github.com/candor/candor/engine/internal/sqlgen"
+	"github.com/candor/candor/internal/assumed"
 	"github.com/candor/candor/internal/message"
 )
 
@@ -103,6 +104,10 @@ func (l *loader) addParquetField(ctx context.Context, t *table, parts []parquetP
 			sql, changes = leaf.as(typ)
 		}
 		parts[n].values = append(parts[n].values, sql)
+		settled := leaf.remark.kind == assumed.ZoneUnknown && forced != ""
+		if n := leaf.remark.notice(name); n.Kind != "" && !settled && !slices.Contains(t.notices, n) {
+			t.notices = append(t.notices, n)
+		}
 		if leaf.lost != "" {
 			notify(catalog.PrecisionLost, "", message.Fact("%s %s", catalog.Quote(name), leaf.lost))
 		}

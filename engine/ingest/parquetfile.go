@@ -3,7 +3,10 @@ package ingest
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
+
+	"github.com/apache/arrow-go/v18/arrow"
 
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/datasets"
@@ -15,13 +18,15 @@ type parquetFile struct {
 	rows   int64
 	names  []string
 	leaves []leaf
+	writer writer
 }
 
 // leaf is a value that is no struct.
 type leaf struct {
 	value
 	// lost says what precision reading it loses, if any.
-	lost string
+	lost   string
+	remark remark
 }
 
 // element is a node of a file's own schema. DuckDB's view of that renames
@@ -53,30 +58,39 @@ func (l *loader) describeParquet(ctx context.Context, part datasets.Part) (*parq
 	}
 	defer counted.Release()
 	f, aliases := &parquetFile{rows: counted.Int(0, 0)}, make([]string, len(types))
+	if slices.ContainsFunc(types, func(row []string) bool { return strings.Contains(row[0], "BIGINT") }) || root.lost != "" {
+		if f.writer, err = l.describeWriter(ctx, path); err != nil {
+			return nil, unreadable(part.Label, err)
+		}
+	}
 	for i, row := range types {
 		typ, _ := parseType(row[0])
 		aliases[i] = fmt.Sprint("p", i)
-		f.flatten(root.children[i].name, aliases[i], typ, root.children[i])
+		f.flatten(root.children[i].name, aliases[i], typ, root.children[i], fieldAt(f.writer.fields, i, len(types)))
 	}
 	f.from = read + " AS part(" + strings.Join(aliases, ", ") + ")"
 	return f, nil
 }
 
-func (f *parquetFile) flatten(name, sql string, typ sourceType, own element) {
+func (f *parquetFile) flatten(name, sql string, typ sourceType, own element, written arrow.Field) {
 	if typ.name != "STRUCT" {
 		lost := own.lost
 		if typ.name == "TIME_NS" {
 			lost = losses["nanos"]
 		}
-		f.names, f.leaves = append(f.names, name), append(f.leaves, leaf{convert(sql, typ), lost})
+		f.names, f.leaves = append(f.names, name), append(f.leaves, f.writer.restore(leaf{value: convert(sql, typ), lost: lost}, written, own.lost == losses["nanos"]))
 		return
+	}
+	var members []arrow.Field
+	if nested, ok := written.Type.(arrow.NestedType); ok {
+		members = nested.Fields()
 	}
 	for i, m := range typ.members {
 		child := element{name: m.name, lost: own.lost}
 		if len(own.children) == len(typ.members) {
 			child = own.children[i]
 		}
-		f.flatten(name+"."+child.name, memberOf(sql, i), m.sourceType, child)
+		f.flatten(name+"."+child.name, memberOf(sql, i), m.sourceType, child, fieldAt(members, i, len(typ.members)))
 	}
 }
 

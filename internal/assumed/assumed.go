@@ -31,6 +31,8 @@ const (
 	ReadAsUTC       = "readAsUtc"
 	DateSerials     = "dateSerials"
 	DurationUnit    = "durationUnit"
+	Periods         = "periods"
+	ZoneUnknown     = "zoneUnknown"
 )
 
 // The parts of a source, and the loads before it.
