@@ -17,41 +17,56 @@ const samplePlaces, sampleValues = 5, 200
 func (l *loader) classifyFields(ctx context.Context, snap *catalog.Snapshot) error {
 	snap.Classes = make(map[string]catalog.Sensitivity, len(snap.Fields))
 	for i, f := range snap.Fields {
-		byContent, err := l.classifyContent(ctx, snap, i)
+		class, err := l.classifyField(ctx, snap, i)
 		if err != nil {
 			return err
 		}
-		snap.Classes[f.Name] = catalog.Strictest(classify.Name(f.Name, f.Type.Kind), byContent)
+		snap.Classes[f.Name] = class
 	}
 	return nil
 }
 
-func (l *loader) classifyContent(ctx context.Context, snap *catalog.Snapshot, index int) (catalog.Sensitivity, error) {
+func (l *loader) classifyField(ctx context.Context, snap *catalog.Snapshot, index int) (catalog.Sensitivity, error) {
 	const cardDigits = 15
-	f, column, table := snap.Fields[index], sqlgen.StoredColumn(index), sqlgen.Table(snap.ID)
-	var sample []string
-	switch p, kind := f.Profile, f.Type.Kind; {
-	case kind != catalog.String && kind != catalog.JSON && (kind != catalog.Integer || p.Max == nil || len(*p.Max) < cardDigits):
-		return catalog.Public, nil
-	case p.Complete():
+	f := snap.Fields[index]
+	p, kind := f.Profile, f.Type.Kind
+	byName := classify.Name(f.Name, kind)
+	mayBeCards := kind == catalog.Integer && p.Max != nil && len(*p.Max) >= cardDigits
+	if kind != catalog.String && kind != catalog.JSON && !mayBeCards && (byName == catalog.Public || !kind.Numeric()) {
+		return byName, nil
+	}
+	sample, err := l.sample(ctx, snap, index)
+	if err != nil {
+		return "", err
+	}
+	if kind == catalog.JSON {
+		keys, err := l.column(ctx, fmt.Sprintf(`SELECT DISTINCT unnest(regexp_extract_all(%s, '"([^"]{1,100})":', 1)) FROM %s LIMIT 100000`,
+			sqlgen.StoredColumn(index), sqlgen.Table(snap.ID)))
+		return catalog.Strictest(byName, classify.Documents(keys, sample)), err
+	}
+	if kind.Numeric() && byName != catalog.Public && p.Max != nil { // a veto must hold for the longest number too
+		sample = append(sample, *p.Max)
+	}
+	return classify.Field(f.Name, kind, sample), nil
+}
+
+// sample returns a field's distinct values if the profile has them all, or else some from across the snapshot.
+func (l *loader) sample(ctx context.Context, snap *catalog.Snapshot, index int) (sample []string, err error) {
+	if p := snap.Fields[index].Profile; p.Complete() {
 		for _, top := range p.Top {
 			sample = append(sample, top.Value)
 		}
-		return classify.Values(sample), nil
+		return sample, nil
 	}
 	var places []string
 	for start, step := int64(0), max(sampleValues, snap.Rows/samplePlaces+1); start < snap.Rows; start += step {
-		places = append(places, fmt.Sprintf("(SELECT left(%s::VARCHAR, 100000) FROM %s WHERE rowid BETWEEN %d AND %d AND %[1]s IS NOT NULL LIMIT %[5]d)", column, table, start, start+step-1, sampleValues))
+		places = append(places, fmt.Sprintf("(SELECT left(%s::VARCHAR, 100000) FROM %s WHERE rowid BETWEEN %d AND %d AND %[1]s IS NOT NULL LIMIT %[5]d)",
+			sqlgen.StoredColumn(index), sqlgen.Table(snap.ID), start, start+step-1, sampleValues))
 	}
 	if len(places) == 0 {
-		return catalog.Public, nil
+		return nil, nil
 	}
-	sample, err := l.column(ctx, strings.Join(places, " UNION ALL "))
-	if err != nil || f.Type.Kind != catalog.JSON {
-		return classify.Values(sample), err
-	}
-	keys, err := l.column(ctx, fmt.Sprintf(`SELECT DISTINCT unnest(regexp_extract_all(%s, '"([^"]{1,100})":', 1)) FROM %s LIMIT 100000`, column, table))
-	return classify.Documents(keys, sample), err
+	return l.column(ctx, strings.Join(places, " UNION ALL "))
 }
 
 func (l *loader) column(ctx context.Context, sql string) (values []string, err error) {

@@ -28,17 +28,21 @@ var (
 // Name classifies a field by its name. Each part of a flattened name counts for a
 // secret, and the whole for the rest: address.city is public.
 func Name(name string, kind catalog.Kind) catalog.Sensitivity {
-	words := func(text string) string { return strings.Join(catalog.Words(text), " ") }
 	parts := strings.Split(name, ".")
 	switch whole := words(name); {
-	case kind == catalog.Boolean || harmlessName().MatchString(words(parts[len(parts)-1])):
+	case kind == catalog.Boolean || harmlessName().MatchString(words(parts[len(parts)-1])) && !foreignSensitive().MatchString(whole):
 		return catalog.Public
-	case !kind.Dated() && (secretName().MatchString(whole) || slices.ContainsFunc(parts, func(part string) bool { return secretName().MatchString(words(part)) })):
+	case !kind.Dated() && (namesSecret(name) || len(parts) > 1 && slices.ContainsFunc(parts, namesSecret)):
 		return catalog.Secret
-	case sensitiveName().MatchString(whole) && (!kind.Dated() || strings.Contains(whole, "birth") || strings.Contains(whole, "dob")):
+	case (sensitiveName().MatchString(whole) || foreignSensitive().MatchString(whole)) && (!kind.Dated() || birthName().MatchString(whole)):
 		return catalog.Sensitive
 	}
 	return catalog.Public
+}
+
+func namesSecret(name string) bool {
+	spelled := words(name)
+	return secretName().MatchString(spelled) || foreignSecret().MatchString(spelled)
 }
 
 var (
@@ -47,7 +51,7 @@ var (
 		`\bxox[abprs]-[\w-]{10}|\bAIza[\w-]{35}|\beyJ[\w-]{8,}\.eyJ[\w-]{4,}\.|^\$(2[aby]|argon2\w*|scrypt|[156])\$\S{20}|://[^\s/:@]+:[^\s/@]+@`)
 	sensitiveValue = lazy.Regexp(`^(([^<>@]*<)?[^\s@<>]+@[^\s@<>]+\.\pL{2,}>?[,; ]*)+$|` + // email
 		`^\+\d[\d ().-]{7,18}\d$|^(1[ .-])?(\(\d{3}\) ?|\d{3}[.-])\d{3}[ .-]\d{4}$|` + // phone
-		`^\d{3}-\d{2}-\d{4}$|` + // US social security
+		`^([0-8]\d\d-\d\d|9\d\d-[5-9]\d)-\d{4}$|` + // US social security or taxpayer number
 		`^\d{1,5}[A-Za-z]? ([\pL\d.']+ ){1,4}(?i:st|street|ave|avenue|rd|road|blvd|boulevard|ln|lane|dr|drive|way|court|ct)\b`)
 	decimalWithSign = lazy.Regexp(`^\+\d+\.\d+$`)
 	cardShape       = lazy.Regexp(`^([45]\d{15}|3[47]\d{13}|2[2-7]\d{14}|6[05]\d{14}|35\d{14})$`)
