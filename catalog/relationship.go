@@ -50,14 +50,15 @@ func (v *View) Relationships(e *Entity) []*Relationship {
 	return v.related[e]
 }
 
-// inferredBetween returns both ways of each to-one relationship that was inferred from many to one.
+// inferredBetween returns both ways of each to-one relationship from many to one that a load
+// inferred, or found as a foreign key.
 func inferredBetween(many, one *Entity) (found []*Relationship) {
 	for _, link := range linksBetween(many, one) {
 		toOne := pairUp(many, one, link.From.Fields, link.To.Fields)
-		if !link.Inferred || toOne.Err != nil {
+		if !link.Inferred && !link.Declared || toOne.Err != nil {
 			continue
 		}
-		toOne.Name, toOne.Inferred = one.Name, true
+		toOne.Name, toOne.Inferred = one.Name, !link.Declared
 		toMany := toOne.inverse()
 		toMany.Name = many.Name
 		found = append(found, toOne, toMany)

@@ -38,6 +38,8 @@ type Snapshot struct {
 	Classes map[string]Sensitivity `json:"classes"`
 	// Links are those between this snapshot and any no newer than itself.
 	Links []Link `json:"links,omitempty"`
+	// ForeignKeys are those that the source declares.
+	ForeignKeys []ForeignKey `json:"foreignKeys,omitempty"`
 
 	Source Source      `json:"source"`
 	Data   Fingerprint `json:"data"`
@@ -107,7 +109,16 @@ type Link struct {
 	To   LinkEnd `json:"to"`
 	// Inferred means that names and values suggest it, whether or not it was declared.
 	Inferred bool `json:"inferred,omitempty"`
+	// Declared means that it is a foreign key of the source.
+	Declared bool `json:"declared,omitempty"`
 	LinkFacts
+}
+
+// ForeignKey says that some fields refer to the columns of a table in the same database.
+type ForeignKey struct {
+	Fields  []string `json:"fields"`
+	Table   string   `json:"table"`
+	Columns []string `json:"columns"`
 }
 
 // LinkEnd is some fields of a snapshot.

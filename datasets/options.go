@@ -39,6 +39,14 @@ type Options struct {
 	Records  string                  `json:"records,omitempty"`
 	Drop     []string                `json:"drop,omitempty"`
 	OnBadRow BadRow                  `json:"onBadRow,omitempty"`
+
+	// Sheets and AllSheets choose several sheets, in place of Sheet.
+	Sheets    []string `json:"sheets,omitempty"`
+	AllSheets bool     `json:"allSheets,omitempty"`
+	// Table is a SQLite database's, and Member the path of a file in a zip archive.
+	Table       string `json:"table,omitempty"`
+	Member      string `json:"member,omitempty"`
+	SourceField string `json:"sourceField,omitempty"`
 }
 
 // Recorded returns the options that a snapshot was loaded with.
@@ -85,8 +93,11 @@ func (o Options) Check() error {
 	if o.SkipLines != nil && *o.SkipLines < 0 || o.SkipFooter != nil && *o.SkipFooter < 0 {
 		return catalog.Errorf(catalog.InvalidRequest, "--skip-lines and --skip-footer take a number of lines, 0 or more.")
 	}
+	if o.AllSheets && (o.Sheet != "" || len(o.Sheets) > 0) {
+		return catalog.Errorf(catalog.InvalidRequest, "--all-sheets and --sheet can't be given together").Fix("leave one out")
+	}
 	errs := []error{
-		oneOf("--input-format", o.Format, CSV, TSV, Parquet, JSON, JSONLines, XLSX),
+		oneOf("--input-format", o.Format, CSV, TSV, Parquet, JSON, JSONLines, XLSX, Arrow, SQLite),
 		oneOf("--date-order", o.DateOrder, DMY, MDY, YMD),
 		oneOf("--decimal", o.Decimal, Point, Comma),
 		oneOf("--on-bad-row", o.OnBadRow, Fail, Skip),

@@ -1,6 +1,7 @@
 package datasets
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"net/url"
@@ -22,6 +23,13 @@ type Part struct {
 	Modified time.Time
 	// Partition holds the key=value folders between the source's folder and the file.
 	Partition []Pair
+	// SourceField, if not empty, is the key in Partition whose value names the file.
+	SourceField string
+	// Sheet, if not empty, is the sheet to read, of several that are united.
+	Sheet string
+	// Journal, if not empty, means that the file has no rows of its own, but belongs to
+	// the SQLite database before it. It is what the file's name adds to the database's.
+	Journal string
 }
 
 // Pair is a partition's key and value. An empty value is null.
@@ -48,16 +56,43 @@ func Find(paths []string, format Format) (Listing, error) {
 			if err := l.addFolder(path, filepath.Base(path), nil, format, []fs.FileInfo{info}); err != nil {
 				return l, err
 			}
+			if format == "" {
+				l.preferPlain(before)
+			}
 			if len(l.Parts) == before {
 				return l, catalog.Errorf(catalog.BadInput, "The folder %s holds no data files",
 					catalog.Quote(filepath.Base(path))).
 					Fix("if their names have no usual extension, give --input-format").Because(fs.ErrNotExist)
 			}
 		default:
-			l.Parts = append(l.Parts, Part{Path: path, Label: filepath.Base(path), Size: info.Size(), Modified: info.ModTime()})
+			part := Part{Path: path, Label: filepath.Base(path), Size: info.Size(), Modified: info.ModTime()}
+			l.Parts = append(append(l.Parts, part), journals(part)...)
 		}
 	}
 	return l, nil
+}
+
+// preferPlain keeps, of a folder's parts, those of the first rank that it has. An
+// archive, a database or an export that lies beside plain files is most likely a copy of them.
+func (l *Listing) preferPlain(from int) {
+	rank := func(p Part) int {
+		if isForeign(p.Path) {
+			return 4
+		}
+		return map[Format]int{Arrow: 1, SQLite: 2, Zip: 3}[formatNamed(strings.TrimSuffix(p.Path, p.Journal))]
+	}
+	found := slices.Clone(l.Parts[from:])
+	if l.Parts = l.Parts[:from]; len(found) == 0 {
+		return
+	}
+	first := rank(slices.MinFunc(found, func(a, b Part) int { return rank(a) - rank(b) }))
+	for _, part := range found {
+		if rank(part) == first {
+			l.Parts = append(l.Parts, part)
+		} else if part.Journal == "" {
+			l.Others = append(l.Others, part.Label)
+		}
+	}
 }
 
 // FindAgain lists the files that are now where a snapshot's came from.
@@ -77,10 +112,8 @@ func (l *Listing) addFolder(dir, label string, partition []Pair, format Format, 
 	for _, entry := range entries {
 		name := entry.Name()
 		path, label := filepath.Join(dir, name), label+"/"+name
-		if name == "_delta_log" || name == ".hoodie" {
-			return catalog.Errorf(catalog.BadInput, "%s is a table's log, so some files beside it may hold deleted rows",
-				catalog.Quote(label)).
-				Fix("export the table to Parquet first")
+		if isTableLog(name) {
+			return tableLog(label)
 		}
 		if isMarker(name) {
 			continue
@@ -94,22 +127,36 @@ func (l *Listing) addFolder(dir, label string, partition []Pair, format Format, 
 				return err
 			}
 		case !info.Mode().IsRegular() || info.Size() == 0:
-		case format == "" && formatNamed(name) == "":
+		case format == "" && formatNamed(name) == "" && !isForeign(name):
 			l.Others = append(l.Others, label)
 		case slices.ContainsFunc(l.Parts[max(0, len(l.Parts)-2):], func(p Part) bool { return p.Path == compressed.ReplaceAllString(path, "") }):
-			return catalog.Errorf(catalog.BadInput, "%s is there both packed and unpacked, so its rows would load twice",
-				catalog.Quote(label)).
-				Fix("move one out of the folder")
+			return packedTwice(label)
 		default:
-			l.Parts = append(l.Parts, Part{Path: path, Label: label, Size: info.Size(), Modified: info.ModTime(), Partition: partition})
+			part := Part{Path: path, Label: label, Size: info.Size(), Modified: info.ModTime(), Partition: partition}
+			if l.Parts = append(l.Parts, part); cmp.Or(format, formatNamed(name)) == SQLite {
+				l.Parts = append(l.Parts, journals(part)...)
+			}
 		}
 	}
 	return nil
 }
 
-// isMarker knows _SUCCESS, checksums, hidden files and the lock files of spreadsheets.
+func isTableLog(name string) bool { return name == "_delta_log" || name == ".hoodie" }
+
+func tableLog(label string) error {
+	return catalog.Errorf(catalog.BadInput, "%s is a table's log, so some files beside it may hold deleted rows", catalog.Quote(label)).
+		Fix("export the table to Parquet first")
+}
+
+func packedTwice(label string) error {
+	return catalog.Errorf(catalog.BadInput, "%s is there both packed and unpacked, so its rows would load twice", catalog.Quote(label)).
+		Fix("move one out of the folder")
+}
+
+// isMarker knows _SUCCESS, checksums, hidden files, the lock files of spreadsheets, and what Windows and SQLite leave beside data.
 func isMarker(name string) bool {
 	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "~$") || strings.HasSuffix(name, ".crc") ||
+		strings.EqualFold(name, "Thumbs.db") || besideDatabase(name) ||
 		strings.HasPrefix(name, "_") && !strings.Contains(name, "=") && formatNamed(name) == ""
 }
 

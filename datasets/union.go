@@ -97,6 +97,10 @@ func (u *Union) place(name string) int {
 func (u *Union) AddPartition(p Part) ([]int, error) {
 	places := make([]int, len(p.Partition))
 	for i, pair := range p.Partition {
+		if pair.Key == p.SourceField && pair.Key != "" && u.taken[pair.Key] {
+			return nil, catalog.Errorf(catalog.BadInput, "%s already has a field %s", catalog.Quote(p.Label), catalog.Quote(pair.Key)).
+				Fix("give --source-field another name")
+		}
 		if places[i] = -1; !u.taken[pair.Key] {
 			added, err := u.Add(pair.Key)
 			if err != nil {

@@ -25,6 +25,7 @@ type source struct {
 	currencies currencies
 	// records is the path to the rows in JSON, if they are not at the top.
 	records string
+	database
 	// longest is the size of the longest record.
 	longest int
 	// phase has read done of the source's size bytes.
@@ -123,6 +124,8 @@ func (p *pass) run() (err error) {
 	switch format := p.Formats[p.index]; format {
 	case datasets.XLSX:
 		err = p.readSheet()
+	case datasets.SQLite:
+		err = p.readTable()
 	case datasets.JSON, datasets.JSONLines:
 		err = p.readJSON()
 	default:

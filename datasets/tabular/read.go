@@ -1,4 +1,4 @@
-// Package tabular reads delimited text, JSON and xlsx: the formats whose layout
+// Package tabular reads delimited text, JSON, xlsx and SQLite: the formats whose layout
 // and types have to be worked out.
 //
 // It reads a source once, in bounded memory, to account for every line and judge
@@ -32,14 +32,15 @@ type Table struct {
 	Rows    int64
 	Notices []catalog.Notice
 	// KeptTotals is [catalog.Snapshot.KeptTotals].
-	KeptTotals []int64
+	KeptTotals  []int64
+	ForeignKeys []catalog.ForeignKey
 }
 
 // Column is a column to load.
 type Column struct {
 	Name string
 	Type catalog.Type
-	// Position is its place on a line.
+	// Position is its place on a line. A binary value is there in base64.
 	Position int
 	// Padded means that a value is to be trimmed of spaces and tabs, unless it
 	// holds something that needs quoting.
@@ -108,6 +109,7 @@ func Read(ctx context.Context, job Job) (*Table, error) {
 	}
 	err = s.rewrite(t.Files[0], kept, verdicts)
 	t.LongestLine = s.longest
+	s.complete(t, s.columns, kept)
 	return t, err
 }
 

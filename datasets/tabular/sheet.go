@@ -1,6 +1,7 @@
 package tabular
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -72,7 +73,7 @@ func (p *pass) readSheet() error {
 
 func (p *pass) chooseSheet(book *workbook) (string, error) {
 	names := book.sheetNames()
-	if i := catalog.Match(names, func(name string) string { return name }, p.opts.Sheet); i >= 0 {
+	if i := catalog.Match(names, func(name string) string { return name }, cmp.Or(p.part.Sheet, p.opts.Sheet)); i >= 0 {
 		return names[i], nil
 	}
 	filled := slices.DeleteFunc(slices.Clone(names), func(name string) bool { n, err := lastRow(book, name, 1); return n == 0 && err == nil })
@@ -91,7 +92,7 @@ func (p *pass) chooseSheet(book *workbook) (string, error) {
 		listed[i] = catalog.Quote(names[i])
 	}
 	return "", catalog.Errorf(catalog.BadInput, "%s %s", catalog.Quote(p.part.Label), fault).
-		Fix("choose one of %s with --sheet", strings.Join(listed, ", "))
+		Fix("choose one of %s with --sheet, or load them all with --all-sheets", strings.Join(listed, ", "))
 }
 
 // lastRow returns the number of the last row that has values, looking at no more than most of them.

@@ -3,6 +3,7 @@ package ingest
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"os"
@@ -26,7 +27,8 @@ type table struct {
 	rows    int64
 	notices []catalog.Notice
 	// keptTotals is [catalog.Snapshot.KeptTotals].
-	keptTotals []int64
+	keptTotals  []int64
+	foreignKeys []catalog.ForeignKey
 }
 
 // input is a relation, and the value in it of each of a table's fields.
@@ -68,17 +70,27 @@ func (l *loader) stage(ctx context.Context, j *job, snap *catalog.Snapshot) erro
 	ctx, cancel := context.WithCancel(ctx)
 	stamped := make(chan error, 1)
 	var stamping sync.WaitGroup
-	stamping.Go(func() { stamped <- j.stamp(ctx, snap) }) // hashing takes one core, and loading can't always use them all
+	stamping.Go(func() { stamped <- j.stamp(ctx, snap, l.fingerprints) }) // hashing takes one core, and loading can't always use them all
 	defer stamping.Wait()
 	defer cancel()
-	t, err := l.read(ctx, j, work)
+	opened, err := l.open(ctx, j)
 	if err != nil {
 		return err
 	}
+	t, err := l.read(ctx, opened, work)
+	if err != nil {
+		return err
+	}
+	j.Options.Table = opened.Options.Table
+	j.family.narrow(&j.Options, t)
 	if err := t.apply(j.Options); err != nil {
 		return err
 	}
-	snap.Fields, snap.Notices, snap.KeptTotals = t.fields, slices.Concat(t.notices, j.passedOver()), t.keptTotals
+	if snap.Source.Options, err = json.Marshal(j.Options); err != nil {
+		return err
+	}
+	snap.ForeignKeys = t.foreignKeys
+	snap.Fields, snap.Notices, snap.KeptTotals = t.fields, slices.Concat(t.notices, opened.passedOver(), j.notices), t.keptTotals
 	var path string
 	if snap.ID, path, err = l.scratch.Stage(); err != nil {
 		return err
@@ -118,10 +130,14 @@ func (l *loader) read(ctx context.Context, j *job, work string) (*table, error) 
 	if err != nil {
 		return nil, err
 	}
-	if formats[0] == datasets.Parquet {
-		return l.readParquet(ctx, j)
+	switch formats[0] {
+	case datasets.Parquet:
+		return l.readTyped(ctx, j, l.describeParquet)
+	case datasets.Arrow:
+		return l.readTyped(ctx, j, func(ctx context.Context, part datasets.Part) (*parquetFile, error) { return copyArrow(ctx, part, work) })
+	default:
+		return readTabular(ctx, j, formats, work)
 	}
-	return readTabular(ctx, j, formats, work)
 }
 
 // apply checks the fields that options name, and leaves out those to be dropped.

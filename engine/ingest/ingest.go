@@ -22,7 +22,8 @@ import (
 	"github.com/candor/candor/internal/message"
 )
 
-// Source is what to load into one entity.
+// Source is what to load into one entity. With no Name, it is one for each table of
+// a SQLite database, each data file of a zip archive, and each of several sheets.
 type Source struct {
 	// Name defaults to the first path's, without its extension.
 	Name string
@@ -34,6 +35,8 @@ type Source struct {
 	// SnapshotAt defaults to when the newest part was modified, or for a stream to now.
 	SnapshotAt time.Time
 	Options    datasets.Options
+	// Tables chooses some of a database's, in place of Options.Table.
+	Tables []string
 	// Progress, if not nil, is told the share of a phase that is done.
 	Progress func(phase string, share float64)
 }
@@ -47,6 +50,9 @@ type loader struct {
 	// staged maps the ids of the new snapshots to their data files.
 	staged   map[string]string
 	attached []string
+	// fingerprints and copies save reading a file again for each entity in it.
+	fingerprints map[version]catalog.Fingerprint
+	copies       map[copyKey]string
 }
 
 // Load makes each source its entity's current snapshot: all of them, or none.
@@ -60,6 +66,9 @@ func Load(ctx context.Context, storeDir string, sources ...Source) ([]*catalog.S
 		return nil, err
 	}
 	defer l.close()
+	if jobs, err = l.split(ctx, jobs); err != nil {
+		return nil, err
+	}
 	var snaps []*catalog.Snapshot
 	for _, j := range jobs {
 		snap, err := l.build(ctx, j)
@@ -67,6 +76,11 @@ func Load(ctx context.Context, storeDir string, sources ...Source) ([]*catalog.S
 			return nil, err
 		}
 		snaps = append(snaps, snap)
+	}
+	for _, j := range jobs {
+		if err := j.family.check(); err != nil {
+			return nil, err
+		}
 	}
 	return snaps, l.commit(ctx, snaps)
 }
@@ -77,10 +91,6 @@ func prepare(sources []Source) (jobs []*job, err error) {
 		j, err := newJob(source)
 		if err != nil {
 			return nil, err
-		}
-		if slices.ContainsFunc(jobs, func(other *job) bool { return other.Name == j.Name }) {
-			return nil, catalog.Errorf(catalog.InvalidRequest, "Two paths would both load into %s", catalog.Quote(j.Name)).
-				Fix("load them apart with --as, or together as parts with one --as")
 		}
 		jobs = append(jobs, j)
 	}
@@ -98,7 +108,7 @@ func checkName(name string) error {
 }
 
 func begin(ctx context.Context, storeDir string) (l *loader, err error) {
-	l = &loader{staged: map[string]string{}}
+	l = &loader{staged: map[string]string{}, fingerprints: map[version]catalog.Fingerprint{}, copies: map[copyKey]string{}}
 	if l.store, err = store.At(storeDir); err != nil {
 		return nil, err
 	}
@@ -132,6 +142,7 @@ func (l *loader) commit(ctx context.Context, snaps []*catalog.Snapshot) error {
 					succeed(snap, previous)
 					if entry.Current() {
 						snap.PreviousRows = new(previous.Rows)
+						noticeOtherSource(snap, previous)
 					}
 					break
 				}

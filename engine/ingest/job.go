@@ -3,7 +3,6 @@ package ingest
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"io"
 	"os"
@@ -24,10 +23,15 @@ type job struct {
 	datasets.Listing
 	// pipe is a path that can be read only once, and so is read as a stream.
 	pipe string
+	// named means that the entity's name was given, so the source is not split.
+	named bool
+	// family is shared by the jobs that one source was split into, and notices tell of that.
+	family  *family
+	notices []catalog.Notice
 }
 
 func newJob(source Source) (*job, error) {
-	j := &job{Source: source}
+	j := &job{Source: source, named: source.Name != ""}
 	if j.Progress == nil {
 		j.Progress = func(string, float64) {}
 	}
@@ -112,24 +116,36 @@ func (j *job) formats() (formats []datasets.Format, err error) {
 }
 
 // stamp records what was read, and the time that the data is as of.
-func (j *job) stamp(ctx context.Context, snap *catalog.Snapshot) (err error) {
+func (j *job) stamp(ctx context.Context, snap *catalog.Snapshot, known map[version]catalog.Fingerprint) error {
 	snap.SnapshotAt, snap.Basis = snap.IngestedAt, catalog.Ingested
 	if len(j.Paths) > 0 {
 		newest := slices.MaxFunc(j.Parts, func(a, b datasets.Part) int { return a.Modified.Compare(b.Modified) })
 		snap.SnapshotAt, snap.Basis, snap.Source.Paths = newest.Modified.UTC().Truncate(time.Second), catalog.FileModified, j.Paths
 		for _, part := range j.Parts {
-			file := catalog.SourceFile{Path: part.Path, Modified: part.Modified.UTC()}
-			if file.Fingerprint, err = store.Fingerprint(ctx, part.Path); err != nil {
-				return datasets.Unreadable(part.Path, err)
+			if _, ok := known[versionOf(part)]; !ok {
+				fingerprint, err := store.Fingerprint(ctx, part.Path)
+				if err != nil {
+					return datasets.Unreadable(part.Path, err)
+				}
+				known[versionOf(part)] = fingerprint
 			}
-			snap.Source.Files = append(snap.Source.Files, file)
+			snap.Source.Files = append(snap.Source.Files, catalog.SourceFile{Path: part.Path, Modified: part.Modified.UTC(), Fingerprint: known[versionOf(part)]})
 		}
 	}
 	if !j.SnapshotAt.IsZero() {
 		snap.SnapshotAt, snap.Basis = j.SnapshotAt.UTC(), catalog.Declared
 	}
-	snap.Source.Options, err = json.Marshal(j.Options)
-	return err
+	return nil
+}
+
+// version identifies a file as it was when found. Several entities may come from one.
+type version struct {
+	path           string
+	size, modified int64
+}
+
+func versionOf(part datasets.Part) version {
+	return version{part.Path, part.Size, part.Modified.UnixNano()}
 }
 
 // unchanged fails if the source is no longer as it was found.
@@ -152,7 +168,7 @@ func (j *job) passedOver() []catalog.Notice {
 	}
 	return []catalog.Notice{{
 		Code: catalog.Assumed, Kind: assumed.FilesPassedOver, Flag: "--input-format",
-		Message: message.Fact("Passed over %s and %d more in the folder as not data",
+		Message: message.Fact("Passed over %s and %d more in the folder or archive as not data",
 			catalog.Quote(filepath.Base(j.Others[0])), len(j.Others)-1).
 			Fix("if they are parts, give --input-format").String(),
 	}}

@@ -98,6 +98,9 @@ func kindCases(t *testing.T) map[catalog.NoticeKind]kindCase {
 		"missingFromParts": {files: map[string]string{"a.csv": "k,n\nx,1\n", "b.csv": "k,n,m\ny,2,3\n"}},
 		"filesPassedOver":  {files: map[string]string{"a.csv": "k,n\nx,1\n", "b.bak": "k,n\ny,2\n"}},
 		"noLongerDropped":  {files: csv("k,n\nx,1\n"), earlier: &Source{SnapshotAt: dated, Options: datasets.Options{Drop: []string{"n"}}}},
+		"sourceReplaced":   {files: csv("k,n\nx,1\n"), earlier: &Source{SnapshotAt: dated, Stream: strings.NewReader("k,n\ny,2\n")}},
+		"tablesPassedOver": {files: map[string]string{"a.db": database(t, "CREATE TABLE a(n); CREATE VIEW v AS SELECT 1")}},
+		"foreignKeyUnused": {files: map[string]string{"a.db": database(t, "CREATE TABLE a(n PRIMARY KEY, up REFERENCES a); INSERT INTO a VALUES (1, 'x')")}},
 		"backdated":        {files: csv("k,n\nx,1\n"), earlier: &Source{SnapshotAt: dated.AddDate(0, 0, 1)}},
 	}
 }
@@ -108,7 +111,9 @@ func (c kindCase) load(t *testing.T) []catalog.Notice {
 		check(t, os.WriteFile(filepath.Join(folder, name), []byte(text), 0o600))
 	}
 	if c.earlier != nil {
-		c.earlier.Paths = []string{folder}
+		if c.earlier.Name = filepath.Base(folder); c.earlier.Stream == nil {
+			c.earlier.Paths = []string{folder}
+		}
 		_, err := Load(t.Context(), storeDir, *c.earlier)
 		check(t, err)
 	}

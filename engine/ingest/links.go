@@ -18,6 +18,8 @@ type pairing struct {
 	from, to           *catalog.Snapshot
 	own, theirs        []int
 	declared, inferred bool
+	// foreignKey means that the source declares it.
+	foreignKey bool
 }
 
 // link measures the relationships that the new snapshots take part in, so that
@@ -32,7 +34,7 @@ func (l *loader) link(ctx context.Context, fresh []*catalog.Snapshot, before *ca
 			}
 		}
 	}
-	for _, p := range l.pairings(all) {
+	for _, p := range withForeignKeys(l.pairings(all), all, fresh) {
 		holder := p.from
 		if !slices.Contains(fresh, holder) {
 			holder = p.to
@@ -44,7 +46,7 @@ func (l *loader) link(ctx context.Context, fresh []*catalog.Snapshot, before *ca
 		switch {
 		case err != nil && (ctx.Err() != nil || slices.Contains(fresh, p.from) && slices.Contains(fresh, p.to)):
 			return err
-		case err == nil && (link.Inferred || p.declared): // an older snapshot's damage is not this load's failure
+		case err == nil && (link.Inferred || p.declared || p.foreignKey): // an older snapshot's damage is not this load's failure
 			holder.Links = append(holder.Links, link)
 		}
 	}
@@ -123,6 +125,7 @@ func (l *loader) measureLink(ctx context.Context, p pairing) (link catalog.Link,
 	}
 	defer counted.Release()
 	link.Orphans, link.Covers = counted.Int(0, 0), counted.Int(0, 1) == 0
+	link.Declared = p.foreignKey
 	link.Inferred = p.inferred && 2*link.Orphans < p.from.Rows-p.from.Fields[p.own[0]].Profile.Nulls
 	return link, nil
 }

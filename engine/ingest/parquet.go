@@ -19,11 +19,11 @@ type parquetPart struct {
 	leaves map[int]leaf
 }
 
-// readParquet unites Parquet parts by name, widening their types.
-func (l *loader) readParquet(ctx context.Context, j *job) (*table, error) {
+// readTyped unites Parquet or Arrow parts by name, widening their types.
+func (l *loader) readTyped(ctx context.Context, j *job, describe func(context.Context, datasets.Part) (*parquetFile, error)) (*table, error) {
 	if o := j.Options; o.SkipLines != nil || o.SkipFooter != nil || o.NoHeader || len(o.Nulls) > 0 && len(j.Parts[0].Partition) == 0 {
 		return nil, catalog.Errorf(catalog.InvalidRequest,
-			"%s is Parquet, to which --skip-lines, --skip-footer, --no-header and --null don't apply",
+			"%s is Parquet or Arrow, to which --skip-lines, --skip-footer, --no-header and --null don't apply",
 			catalog.Quote(j.Parts[0].Label)).
 			Fix("load it apart, without them")
 	}
@@ -31,7 +31,7 @@ func (l *loader) readParquet(ctx context.Context, j *job) (*table, error) {
 	var union datasets.Union
 	partitions := map[int][]string{}
 	for n, part := range j.Parts {
-		file, err := l.describeParquet(ctx, part)
+		file, err := describe(ctx, part)
 		if err != nil {
 			return nil, err
 		}

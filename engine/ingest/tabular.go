@@ -21,14 +21,16 @@ func readTabular(ctx context.Context, j *job, formats []datasets.Format, work st
 	if err != nil {
 		return nil, err
 	}
-	t, in := &table{rows: read.Rows, notices: read.Notices, keptTotals: read.KeptTotals}, input{label: j.Parts[0].Label}
+	t, in := &table{rows: read.Rows, notices: read.Notices, keptTotals: read.KeptTotals, foreignKeys: read.ForeignKeys}, input{label: j.Parts[0].Label}
 	columns := make([]string, read.Width)
 	for i := range columns {
 		columns[i] = fmt.Sprintf("p%d: 'VARCHAR'", i)
 	}
 	for _, c := range read.Columns {
 		value := fmt.Sprint("p", c.Position)
-		if len(c.Nulls) == 0 && !c.Padded {
+		if c.Type.Kind == catalog.Binary {
+			value = "from_base64(" + value + ")"
+		} else if len(c.Nulls) == 0 && !c.Padded {
 			columns[c.Position] = fmt.Sprintf("%s: '%s'", value, sqlgen.Type(c.Type))
 		}
 		if c.Padded {

@@ -41,4 +41,7 @@ const (
 	FilesPassedOver  = "filesPassedOver"
 	NoLongerDropped  = "noLongerDropped"
 	Backdated        = "backdated"
+	SourceReplaced   = "sourceReplaced"
+	TablesPassedOver = "tablesPassedOver"
+	ForeignKeyUnused = "foreignKeyUnused"
 )

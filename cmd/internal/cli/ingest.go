@@ -17,7 +17,7 @@ import (
 type ingestFlags struct {
 	as, snapshotAt, description string
 	skipLines, skipFooter       int
-	types                       []string
+	types, sheets, tables       []string
 	datasets.Options
 }
 
@@ -26,8 +26,9 @@ func (a *app) ingest() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "ingest PATH...", Args: cobra.MinimumNArgs(1), SuggestFor: []string{"load", "import", "add"},
 		Short: "Load files as snapshots",
-		Long: `Load CSV, TSV, Parquet, JSON or xlsx files as snapshots, all in one commit. Each path becomes an
-entity named after it. A folder is one entity made of parts, and - is standard input.
+		Long: `Load CSV, TSV, Parquet, JSON, xlsx, Arrow, SQLite or zip files as snapshots, all in one commit.
+Each path becomes an entity named after it, as does each table of a database and each file of an
+archive. A folder is one entity made of parts, and - is standard input.
 
 Whatever is skipped, renamed or assumed is printed, with the flag that settles it.`,
 		Example: `  candor ingest orders.csv customers.parquet
@@ -53,7 +54,7 @@ Whatever is skipped, renamed or assumed is printed, with the flag that settles i
 	flags.StringVar(&f.as, "as", "", "load all the paths as one entity with this `name`")
 	flags.StringVar(&f.snapshotAt, "snapshot-at", "", "the `time` that the data is as of (default: when the file was modified)")
 	flags.StringVar(&f.description, "description", "", "a `text` that says what the entity holds")
-	flags.StringVar((*string)(&f.Format), "input-format", "", "the files' `format`: csv, tsv, parquet, json, jsonl or xlsx")
+	flags.StringVar((*string)(&f.Format), "input-format", "", "the files' `format`: csv, tsv, parquet, json, jsonl, xlsx, arrow or sqlite")
 	flags.StringVar(&f.Encoding, "encoding", "", "the text's `encoding`, such as windows-1252 (default UTF-8)")
 	flags.StringVar(&f.Delimiter, "delimiter", "", "the `character` between values, or tab")
 	flags.IntVar(&f.skipLines, "skip-lines", 0, "skip `N` lines above the header; 0 says that there is no title")
@@ -64,8 +65,12 @@ Whatever is skipped, renamed or assumed is printed, with the flag that settles i
 	flags.StringVar((*string)(&f.Decimal), "decimal", "", "the decimal `mark`: point or comma")
 	flags.StringArrayVar(&f.Nulls, "null", nil, "read this `text` as null in every field")
 	flags.StringArrayVar(&f.types, "type", nil, "give a field its type, as `FIELD=TYPE`")
-	flags.StringVar(&f.Sheet, "sheet", "", "the workbook's `sheet`")
 	flags.StringVar(&f.Records, "records", "", "the dotted `path` to the rows in JSON, or . for the members of the whole file")
+	flags.StringArrayVar(&f.sheets, "sheet", nil, "the workbook's `sheet`; repeat it to load several")
+	flags.BoolVar(&f.AllSheets, "all-sheets", false, "load every sheet that has anything in it")
+	flags.StringArrayVar(&f.tables, "table", nil, "load only this `table` or view of a SQLite database")
+	flags.StringVar(&f.Member, "member", "", "load only the file at this `path` in a zip archive")
+	flags.StringVar(&f.SourceField, "source-field", "", "add a field with this `name` that holds each row's file name")
 	flags.StringArrayVar(&f.Drop, "drop", nil, "keep this `field` out of the store")
 	flags.StringVar((*string)(&f.OnBadRow), "on-bad-row", "", "the `action` for a row that can't be read: fail (default) or skip")
 	return cmd
@@ -82,7 +87,10 @@ func (a *app) sources(f *ingestFlags, paths []string) (sources []ingest.Source, 
 		}
 		f.Types[given[:at]] = catalog.Kind(strings.ToLower(given[at+1:]))
 	}
-	shared := ingest.Source{Name: f.as, Description: f.description, Options: f.Options}
+	if f.Sheets = f.sheets; len(f.sheets) == 1 {
+		f.Sheet, f.Sheets = f.sheets[0], nil
+	}
+	shared := ingest.Source{Name: f.as, Tables: f.tables, Description: f.description, Options: f.Options}
 	if f.snapshotAt != "" {
 		var ok bool
 		if shared.SnapshotAt, _, ok = catalog.ParseTime(f.snapshotAt, time.UTC); !ok {

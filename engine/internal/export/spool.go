@@ -66,6 +66,9 @@ func (j Job) Arrow(ctx context.Context, path string) error {
 	fields := make([]arrow.Field, len(j.Flat))
 	for i, column := range j.Flat {
 		fields[i] = arrow.Field{Name: column.Name, Type: arrowType(column.Expr.Type()), Nullable: true}
+		if t := column.Expr.Type(); t.Kind == catalog.JSON || t.Kind == catalog.Integer && t.Precision > 0 { // Arrow's type does not say so
+			fields[i].Metadata = arrow.NewMetadata([]string{"candor.type"}, []string{string(t.Kind)})
+		}
 	}
 	schema := arrow.NewSchema(fields, new(arrow.NewMetadata(j.stamp())))
 	f, err := os.Create(path)

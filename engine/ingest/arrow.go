@@ -1,0 +1,138 @@
+package ingest
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/array"
+	"github.com/apache/arrow-go/v18/arrow/arrio"
+	"github.com/apache/arrow-go/v18/arrow/ipc"
+	"github.com/apache/arrow-go/v18/arrow/memory"
+
+	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/datasets"
+	"github.com/candor/candor/engine/internal/sqlgen"
+)
+
+// arrowCopy writes record batches as CSV whose types are known. DuckDB reads Arrow IPC only through an extension.
+type arrowCopy struct {
+	parquetFile
+	label   string
+	out     *bufio.Writer
+	longest int
+}
+
+// copyArrow makes a plain copy of an Arrow file or stream in a folder, with its structs flattened.
+func copyArrow(ctx context.Context, part datasets.Part, dir string) (*parquetFile, error) {
+	in, err := os.Open(part.Path)
+	if err != nil {
+		return nil, datasets.Unreadable(part.Path, err)
+	}
+	defer in.Close()
+	out, err := os.CreateTemp(dir, "arrow*.csv")
+	if err != nil {
+		return nil, err
+	}
+	c := &arrowCopy{label: part.Label, out: bufio.NewWriterSize(out, 1<<20)}
+	if err := errors.Join(c.copy(ctx, in), c.out.Flush(), out.Close()); err != nil {
+		return nil, err
+	}
+	var columns []string
+	for i, l := range c.leaves {
+		typ := "VARCHAR"
+		if c.leaves[i].sql = fmt.Sprint("p", i); l.typ.Kind == catalog.Binary {
+			c.leaves[i].sql = fmt.Sprintf("from_base64(p%d)", i)
+		} else if l.typ.Kind != "" {
+			typ = sqlgen.Type(l.typ)
+		}
+		columns = append(columns, fmt.Sprintf("p%d: '%s'", i, typ))
+	}
+	c.from = fmt.Sprintf(`read_csv(%s, auto_detect = false, hive_partitioning = false, compression = 'none', header = false, delim = ',',
+		quote = '"', escape = '"', allow_quoted_nulls = false, max_line_size = %d, columns = {%s, spare: 'VARCHAR'})`,
+		literalPath(out.Name()), max(defaultLineBytes, c.longest+1), strings.Join(columns, ", "))
+	return &c.parquetFile, nil
+}
+
+func (c *arrowCopy) damaged(err error) error {
+	return catalog.Errorf(catalog.BadInput, "%s is not whole Arrow IPC (%s)", catalog.Quote(c.label), catalog.Shorten(err.Error(), 200)).
+		Fix("export it again").Because(err)
+}
+
+type batchReader interface {
+	arrio.Reader
+	Schema() *arrow.Schema
+}
+
+func openArrow(in *os.File) (batchReader, error) {
+	magic := make([]byte, len(ipc.Magic))
+	if _, err := in.ReadAt(magic, 0); err == nil && bytes.Equal(magic, ipc.Magic) {
+		return ipc.NewFileReader(in)
+	}
+	return ipc.NewReader(bufio.NewReader(in))
+}
+
+func (c *arrowCopy) copy(ctx context.Context, in *os.File) (err error) {
+	defer func() { // an array trusts its offsets, and panics when one is out of range
+		if fault := recover(); fault != nil {
+			err = c.damaged(fmt.Errorf("%v", fault))
+		}
+	}()
+	batches, err := openArrow(in)
+	if err != nil {
+		return c.damaged(err)
+	}
+	for _, field := range batches.Schema().Fields() {
+		for _, column := range flattenArrow(field.Name, field, array.MakeArrayOfNull(memory.DefaultAllocator, field.Type, 0)) {
+			c.names, c.leaves = append(c.names, column.name), append(c.leaves, leaf{value: value{typ: column.typ}, lost: column.lost})
+		}
+	}
+	if len(c.names) > datasets.MaxColumns {
+		return datasets.TooWide(c.label)
+	}
+	if len(c.names) == 0 {
+		return catalog.Errorf(catalog.BadInput, "%s has no columns", catalog.Quote(c.label)).Fix("export it again")
+	}
+	for {
+		batch, err := batches.Read()
+		if errors.Is(err, io.EOF) && errors.Unwrap(err) == nil { // a wrapped one is a message that was cut off
+			return nil
+		} else if err != nil {
+			return c.damaged(err)
+		}
+		if err := c.write(ctx, batch); err != nil {
+			return err
+		}
+	}
+}
+
+func (c *arrowCopy) write(ctx context.Context, batch arrow.RecordBatch) error {
+	var columns []arrowColumn
+	for i, field := range batch.Schema().Fields() {
+		columns = append(columns, flattenArrow(field.Name, field, batch.Column(i))...)
+	}
+	var line []byte
+	for row := range int(batch.NumRows()) {
+		line = line[:0]
+		for _, column := range columns {
+			if v := column.at(row); v.Kind != "" {
+				line = append(append(append(line, '"'), strings.ReplaceAll(v.Text, `"`, `""`)...), '"')
+			}
+			line = append(line, ',') // the last one keeps a lone null from being an empty line
+		}
+		if c.rows, c.longest = c.rows+1, max(c.longest, len(line)+1); len(line) > datasets.MaxRecordBytes {
+			return catalog.Errorf(catalog.LimitExceeded, "In %s, row %d is longer than 16 MB", catalog.Quote(c.label), c.rows).
+				Fix("export it as Parquet, or without its large columns")
+		}
+		if _, err := c.out.Write(append(line, '\n')); err != nil || ctx.Err() != nil {
+			return errors.Join(err, ctx.Err())
+		}
+	}
+	return nil
+}

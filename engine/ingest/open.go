@@ -1,0 +1,89 @@
+package ingest
+
+import (
+	"context"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/datasets"
+	"github.com/candor/candor/datasets/tabular"
+)
+
+// open returns the job as its reader is to see it: each part is a file on disk that holds one table.
+func (l *loader) open(ctx context.Context, j *job) (*job, error) {
+	opened, formats, err := l.openFiles(ctx, j)
+	if err != nil {
+		return nil, err
+	}
+	if name := j.Options.SourceField; name != "" {
+		if err := opened.addSourceField(name); err != nil {
+			return nil, err
+		}
+	}
+	switch label := catalog.Quote(opened.Parts[0].Label); {
+	case formats[0] == datasets.SQLite:
+		err = opened.chooseTable(ctx)
+	case len(j.tablesAsked()) > 0:
+		err = catalog.Errorf(catalog.InvalidRequest, "%s is not a SQLite database, so --table does not apply", label).Fix("load it apart, without that")
+	case formats[0] == datasets.XLSX && severalSheets(j.Options):
+		err = opened.addSheets()
+	}
+	return opened, err
+}
+
+// chooseTable settles the one table that every part is read for.
+func (j *job) chooseTable(ctx context.Context) error {
+	for _, part := range j.Parts {
+		names, _, err := tabular.Tables(ctx, part, j.tablesAsked())
+		if err != nil {
+			return err
+		}
+		if len(names) > 1 {
+			listed := joined(names[:min(len(names), catalog.ListLimit)], catalog.Quote)
+			return catalog.Errorf(catalog.BadInput, "%s has several tables, and they can't all be %s", catalog.Quote(part.Label), catalog.Quote(j.Name)).
+				Fix("choose one of %s with --table, or give the file's path without --as", listed)
+		}
+		j.Options.Table = names[0]
+	}
+	return nil
+}
+
+// addSheets makes a part of each chosen sheet of each workbook.
+func (j *job) addSheets() error {
+	var parts []datasets.Part
+	for _, book := range j.Parts {
+		names, err := tabular.Sheets(book, j.Options.Sheets)
+		if err != nil {
+			return err
+		}
+		for _, name := range names {
+			part := book
+			if part.Sheet, part.Label = name, book.Label+"#"+name; part.SourceField != "" {
+				part.Partition = slices.Clone(part.Partition)
+				part.Partition[len(part.Partition)-1].Value += "#" + name
+			}
+			parts = append(parts, part)
+		}
+	}
+	j.Parts = parts
+	return nil
+}
+
+// addSourceField gives each part its file's name, as it would a partition's value. The
+// folders are left out: they may spell the values of a field that is withheld.
+func (j *job) addSourceField(name string) error {
+	if len(j.Paths) == 0 && !strings.Contains(j.Parts[0].Label, "/") { // the files in an archive have names
+		return catalog.Errorf(catalog.InvalidRequest, "A stream has no file name for --source-field").Fix("give the file's path")
+	}
+	for i, part := range j.Parts {
+		file := datasets.Pair{Key: name, Value: strings.ToValidUTF8(path.Base(part.Label), "\uFFFD")}
+		j.Parts[i].SourceField, j.Parts[i].Partition = name, append(slices.Clone(part.Partition), file)
+	}
+	types := map[string]catalog.Kind{name: catalog.String}
+	maps.Copy(types, j.Options.Types)
+	j.Options.Types = types
+	return nil
+}
