@@ -30,6 +30,8 @@ type Options struct {
 	SkipFooter *int      `json:"skipFooter,omitempty"`
 	NoHeader   bool      `json:"noHeader,omitempty"`
 	NoQuotes   bool      `json:"noQuotes,omitempty"`
+	HeaderRows int       `json:"headerRows,omitempty"`
+	Escape     Escape    `json:"escape,omitempty"`
 	DateOrder  DateOrder `json:"dateOrder,omitempty"`
 	Decimal    Decimal   `json:"decimal,omitempty"`
 	// Nulls are spellings that mean null in every column.
@@ -47,6 +49,10 @@ type Options struct {
 	Table       string `json:"table,omitempty"`
 	Member      string `json:"member,omitempty"`
 	SourceField string `json:"sourceField,omitempty"`
+
+	// NullsIn are spellings of null, and DateFormats patterns as parseDate takes them, by field.
+	NullsIn     map[string][]string `json:"nullsIn,omitempty"`
+	DateFormats map[string]string   `json:"dateFormats,omitempty"`
 }
 
 // Recorded returns the options that a snapshot was loaded with.
@@ -76,6 +82,15 @@ const (
 	Comma Decimal = "comma"
 )
 
+// Escape is a way to write a quote or separator within a value, other than that of RFC 4180.
+type Escape string
+
+// Backslash makes the quote, separator, backslash or line break after it ordinary text.
+const Backslash Escape = "backslash"
+
+// MaxHeaderRows is the most that HeaderRows may be.
+const MaxHeaderRows = 20
+
 // BadRow is what to do with a row that can't be read.
 type BadRow string
 
@@ -96,17 +111,22 @@ func (o Options) Check() error {
 	if o.AllSheets && (o.Sheet != "" || len(o.Sheets) > 0) {
 		return catalog.Errorf(catalog.InvalidRequest, "--all-sheets and --sheet can't be given together").Fix("leave one out")
 	}
+	if o.HeaderRows < 0 || o.HeaderRows > MaxHeaderRows || o.HeaderRows > 0 && o.NoHeader {
+		return catalog.Errorf(catalog.InvalidRequest, "--header-rows takes a number from 1 to %d, and does not go with --no-header.", MaxHeaderRows)
+	}
 	errs := []error{
+		oneOf("--escape", o.Escape, Backslash),
 		oneOf("--input-format", o.Format, CSV, TSV, Parquet, JSON, JSONLines, XLSX, Arrow, SQLite),
 		oneOf("--date-order", o.DateOrder, DMY, MDY, YMD),
 		oneOf("--decimal", o.Decimal, Point, Comma),
 		oneOf("--on-bad-row", o.OnBadRow, Fail, Skip),
 	}
 	settable := slices.DeleteFunc(catalog.Kinds(), func(k catalog.Kind) bool { return k == catalog.Binary || k == catalog.JSON })
+	settable = append(settable, Epoch, EpochMillis)
 	for _, name := range slices.Sorted(maps.Keys(o.Types)) {
 		errs = append(errs, oneOf("--type", cmp.Or(o.Types[name], " "), settable...))
 	}
-	return cmp.Or(errs...)
+	return cmp.Or(append(errs, o.checkDateFormats())...)
 }
 
 func oneOf[W ~string](flag string, word W, choices ...W) error {
@@ -131,13 +151,7 @@ func (o Options) Separator() (separator byte, ok bool) {
 }
 
 // TypeOf returns the kind that --type gives a field, if any.
-func (o Options) TypeOf(field string) catalog.Kind {
-	names := slices.Sorted(maps.Keys(o.Types))
-	if i := catalog.Match(names, func(name string) string { return name }, field); i >= 0 {
-		return o.Types[names[i]]
-	}
-	return ""
-}
+func (o Options) TypeOf(field string) catalog.Kind { return forField(o.Types, field) }
 
 // TypeFlag spells the flag that gives a field a kind, ready to paste into a shell.
 func TypeFlag(field string, kind catalog.Kind) string {

@@ -17,3 +17,21 @@ func TestATypeFlagCanBePasted(t *testing.T) {
 		}
 	}
 }
+
+func TestFlagsThatCannotApplyAreNoticedAlike(t *testing.T) {
+	o := Options{Delimiter: ";", HeaderRows: 2, Sheet: "S", Records: "data", Nulls: []string{"?"}}
+	for format, want := range map[Format]string{
+		TSV:     " --sheet --records",
+		XLSX:    " --delimiter --records",
+		JSON:    " --delimiter --header-rows --sheet",
+		Parquet: " --delimiter --header-rows --sheet --records --null",
+	} {
+		got := ""
+		for _, n := range o.Ignored(format, format != Parquet) {
+			got += " " + n.Flag
+		}
+		if got != want {
+			t.Errorf("%s: got%s, want%s", format, got, want)
+		}
+	}
+}

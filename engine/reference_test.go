@@ -12,6 +12,7 @@ import (
 
 	"github.com/candor/candor/engine/internal/funcs"
 	"github.com/candor/candor/engine/internal/golden"
+	"github.com/candor/candor/internal/datepattern"
 )
 
 // sampleCSV holds the rows that docs/formulas.md shows.
@@ -78,7 +79,7 @@ func reference() string {
 		row(names, fn.Doc, "`"+fn.Example+"`", "`"+fn.Gives+"`")
 	}
 	text.WriteString("\n### Date patterns\n\n| Code | Is | `parseDate` reads it |\n|---|---|---|\n")
-	for _, code := range funcs.DateCodes {
+	for _, code := range datepattern.Codes {
 		reads := "yes"
 		if code.Reads == "" {
 			reads = "no"

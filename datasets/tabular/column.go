@@ -38,6 +38,9 @@ type column struct {
 	name   string
 	forced catalog.Kind
 	opts   *datasets.Options
+	nulls  []string
+	// given is nil unless a flag says how its times are spelled.
+	given *givenTime
 
 	classes [classCount]tally
 	// markers counts the values such as NA, and spellings lists how they were written.
@@ -57,12 +60,13 @@ type column struct {
 	padded, spaced bool
 	// native means that some number was one by the file's own types.
 	native bool
-	// addresses counts the numbers that could be IP addresses, and symbols the words such as "..".
+	// addresses counts the numbers that could be IP addresses, and symbols the words that stand in for one, such as ".." and <5.
 	addresses, symbols int64
 
 	// styles reads the numbers with a decimal point, and with a decimal comma.
 	styles [2]style
 	calendar
+	lookalikes
 	// shown is nil unless a sheet has given the column numbers.
 	shown *shown
 
@@ -86,6 +90,8 @@ type style struct {
 	// sum and last are for recognizing a row of totals.
 	sum, last float64
 	lastLine  int
+	// unsummed counts the numbers that are not in sum: those of earlier parts, and those that are not finite.
+	unsummed int64
 }
 
 // calendar is the evidence for reading a column's dates.
@@ -102,7 +108,8 @@ var orders = [3]datasets.DateOrder{datasets.DMY, datasets.MDY, datasets.YMD}
 
 func newColumn(name string, opts *datasets.Options) *column {
 	c := &column{name: name, opts: opts, forced: opts.TypeOf(name), styles: [2]style{{mark: '.'}, {mark: ','}}}
-	c.plainlyText = c.forced == catalog.String
+	c.plainlyText, c.nulls = c.forced == catalog.String, opts.NullsOf(name)
+	c.heedTimeFlags()
 	return c
 }
 
@@ -114,7 +121,7 @@ func (s *style) markFor(c cell) byte {
 }
 
 func (c *column) isNull(v cell) bool {
-	return len(v.text) == 0 && v.form == bare || len(c.opts.Nulls) > 0 && slices.Contains(c.opts.Nulls, string(v.text))
+	return len(v.text) == 0 && v.form == bare || len(c.nulls) > 0 && slices.Contains(c.nulls, string(v.text))
 }
 
 // seen counts the values that were not empty.
@@ -167,10 +174,13 @@ func (c *column) see(v cell, at place) {
 	}
 	c.classes[class].add(at)
 	c.quotedValues = c.quotedValues || v.form != bare
-	if class == words && len(v.text) <= 3 && len(bytes.Trim(v.text, ".:?*/-")) == 0 {
+	switch {
+	case class != words:
+	case isStandIn(v.text):
 		c.symbols++
-	} else if n := c.classes[words].count - c.symbols; class == words && n > 100 && 2*n > c.seen()-c.symbols {
-		c.plainlyText = true
+	default:
+		c.seeWord(v.text)
+		c.plainlyText = c.wordsSeen > 100 && 2*c.wordsSeen > c.seen()-c.symbols
 	}
 }
 
@@ -205,6 +215,9 @@ func (c *column) seeNumber(v cell, line int) bool {
 	asPoint := n.read(v.text, '.', lenient)
 	if asPoint {
 		point.add(n, line, v.form)
+		if n.grouped {
+			c.seeGroups(v.text)
+		}
 		c.respelled, c.native = c.respelled || !n.plain, c.native || v.form == numeric
 	}
 	asComma := asPoint && (v.form == numeric || n.scale == 0 && !n.grouped)
@@ -241,7 +254,11 @@ func (s *style) add(n *number, line int, written form) {
 	if n.unit != "" {
 		s.unit = n.unit
 	}
-	s.sum, s.last, s.lastLine = s.sum+n.value, n.value, line
+	if s.last, s.lastLine = n.value, line; n.special {
+		s.unsummed++
+	} else {
+		s.sum += n.value
+	}
 	s.grouped, s.oddSigns = s.grouped || n.grouped, s.oddSigns || n.oddSign
 	if n.scale > 0 && written != numeric {
 		s.trimmed = s.trimmed || s.marked && n.scale != s.scale

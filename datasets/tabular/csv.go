@@ -20,7 +20,8 @@ func (p *pass) readDelimited(format datasets.Format) error {
 		return err
 	}
 	defer source.Close()
-	d := &delimited{source: source, line: 1, noQuotes: p.opts.NoQuotes}
+	d := &delimited{source: source, line: 1, faultsBytes: p.opts.OnBadRow == datasets.Skip}
+	d.quoting = quoting{noQuotes: p.opts.NoQuotes, backslash: p.opts.Escape == datasets.Backslash}
 	if err := p.skipTop(func() (bool, error) { found, _, err := d.skipLine(); return found, err }); err != nil {
 		return err
 	}
@@ -32,7 +33,7 @@ func (p *pass) readDelimited(format datasets.Format) error {
 	records.close()
 	// Text that is the file's own bytes, but for a UTF-8 byte-order mark, was not decoded.
 	marked := source.read.bytes - d.bytes
-	p.irregular = p.irregular || d.loose || source.compressed || source.converted || marked != 0 && marked != int64(len("\uFEFF"))
+	p.irregular = p.irregular || d.loose || d.backslash || source.compressed || source.converted || marked != 0 && marked != int64(len("\uFEFF"))
 	return err
 }
 
@@ -53,7 +54,7 @@ func (p *pass) settleSeparator(d *delimited, format datasets.Format) error {
 				Fix("download it again, or open it in a spreadsheet and save it as xlsx or CSV")
 		}
 		var tied bool
-		if d.separator, tied = chooseSeparator(head, format == datasets.TSV, d.noQuotes); tied {
+		if d.separator, tied = chooseSeparator(head, format == datasets.TSV, d.quoting); tied {
 			p.notify(catalog.Notice{
 				Code: catalog.Assumed, Kind: assumed.SeparatorChosen, Flag: "--delimiter",
 				Message: message.Fact("More than one separator fits, and %q was used", d.separator).

@@ -15,7 +15,9 @@ const readSize = 1 << 20
 type delimited struct {
 	source    *text
 	separator byte
-	noQuotes  bool
+	quoting
+	// faultsBytes makes bytes that are not text the fault of their record, and not of the file.
+	faultsBytes bool
 	// buffer[start:] is read but not yet parsed, and starts on line.
 	buffer []byte
 	start  int
@@ -98,15 +100,21 @@ func (d *delimited) next() (*record, error) {
 				end = len(data)
 			}
 			d.record.cells = append(d.record.cells[:0], cell{text: data[:end]})
+			if !d.backslash && bytes.Contains(data[:end], []byte(`\"`)) {
+				d.record.fault += escapeHint
+			}
 		}
-		if err := d.source.check(data[:end], d.line); err != nil {
-			return nil, err
+		if flaw := d.source.flaw(data[:end]); flaw != nil {
+			if !d.faultsBytes {
+				return nil, d.source.check(data[:end], d.line)
+			}
+			d.record.fault = flaw.String()
 		}
 		lineEnd := lineEndAt(data, end)
 		if lineEnd != "" {
 			d.loose, d.lineEnd = d.loose || lineEnd == "\r" || d.lineEnd != "" && d.lineEnd != lineEnd, lineEnd
 		}
-		d.record.line, d.record.lastLine = d.line, d.line+breaks
+		d.record.line, d.record.lastLine, d.record.unended = d.line, d.line+breaks, lineEnd == ""
 		d.start, d.line, d.bytes = d.start+end+len(lineEnd), d.line+breaks+1, d.bytes+int64(end+len(lineEnd))
 		return &d.record, nil
 	}
@@ -136,7 +144,7 @@ func (d *delimited) parse(data []byte) (end, breaks int) {
 		i = d.skipSpaces(data, i)
 		start := i
 		if i < len(data) && data[i] == '"' && !d.noQuotes {
-			value, after := unquote(data, i)
+			value, after := d.unquote(data, i)
 			if after < 0 {
 				r.fault = "opens a quote that is never closed (if quotes are ordinary text, give --no-quotes)"
 				return len(data), 0
@@ -156,6 +164,14 @@ func (d *delimited) parse(data []byte) (end, breaks int) {
 				r.fault = `has text after a closing quote (a quote within a value is written ""; if quotes are ordinary text, give --no-quotes)`
 				return i, 0
 			}
+		}
+		if d.backslash {
+			c, after := d.escapedValue(data, i)
+			breaks += countLines(data[i:after])
+			if r.cells, i = append(r.cells, c), after; i == len(data) || data[i] != separator {
+				return i, breaks
+			}
+			continue
 		}
 		for ; i < len(data); i++ {
 			if c := data[i]; stops[c] {
@@ -184,7 +200,10 @@ func (d *delimited) skipSpaces(data []byte, i int) int {
 }
 
 // unquote returns the value whose opening quote is at i, and where it ends, or -1.
-func unquote(data []byte, i int) (value []byte, after int) {
+func (d *delimited) unquote(data []byte, i int) (value []byte, after int) {
+	if d.backslash {
+		return d.unquoteEscaped(data, i)
+	}
 	doubled := false
 	for after = i + 1; ; after, doubled = after+1, true {
 		quote := bytes.IndexByte(data[after:], '"')

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/internal/assumed"
@@ -21,7 +20,10 @@ type grid struct {
 	from records
 	// sample is the start of the file, read ahead to settle the layout.
 	sample []*record
-	header *record
+	// headers are the rows of the header, and header is the last of them.
+	headers []*record
+	header  *record
+	habits  habits
 	// A row has width cells. It may lack those past named, and have empty ones
 	// past width: as many as usual, or any number if no row ends in a null.
 	width, named, usual int
@@ -29,6 +31,10 @@ type grid struct {
 	waiting             []*record
 	// gaps counts the empty lines between rows.
 	gaps int64
+	// belowGap means that no row of several values has come since an empty line or a lone label.
+	belowGap bool
+	// firstLine is where the first row starts.
+	firstLine int
 	// swallowed is the first line of a record that could as well be several rows.
 	swallowed int
 	subtotals
@@ -88,38 +94,21 @@ func (g *grid) settle(titled bool) error {
 		sheet.square(g.sample)
 	}
 	if titled {
-		top, unsure := findTop(g.sample, !g.opts.NoHeader)
-		if unsure {
-			return badLine(g.part.Label, g.sample[0].line, "may be a title or the name of a single column").
-				Fix("give --skip-lines %d if it is a title, or else a --delimiter that the values lack", g.sample[top].line-1)
+		if err := g.skipTitles(); err != nil {
+			return err
 		}
-		if top > 0 {
-			g.skipped(int64(g.sample[top].line-1), "--skip-lines", "above the table")
-		}
-		g.sample = g.sample[top:]
 	}
 	first := g.sample[0]
 	if first.fault != "" {
-		return badLine(g.part.Label, first.line, first.fault).Fix("mend it, or pass over it with --skip-lines")
+		return g.unreadableTop(first)
 	}
-	g.irregular = g.irregular || first.line > 1
-	g.width, g.named = len(first.cells), len(first.cells)
-	names := make([]string, g.width)
-	for i, c := range first.cells {
-		if names[i] = fmt.Sprint("column_", i+1); !g.opts.NoHeader {
-			names[i] = strings.TrimSpace(strings.TrimPrefix(string(c.text), "\uFEFF"))
-		}
+	// DuckDB takes the first line break for the file's kind of line end, even within quotes.
+	g.irregular = g.irregular || first.lastLine > 1
+	names, err := g.takeHeader()
+	if err != nil {
+		return err
 	}
-	if !g.opts.NoHeader {
-		g.header, g.named, g.sample = first, first.used(), g.sample[1:]
-		if slices.ContainsFunc(first.cells, isDatum) && !headsData(append([]*record{first}, g.sample...)) {
-			g.notify(catalog.Notice{
-				Code: catalog.Assumed, Kind: assumed.HeaderLikeData, Flag: "--no-header",
-				Message: message.Fact("Line %d was taken as the header, though it looks like data", first.line).
-					Fix("if it is a row, load again with --no-header").String(),
-			})
-		}
-	}
+	g.width, g.habits = len(names), habitsOf(g.sample, g.named)
 	g.usual, _ = commonWidth(g.sample)
 	g.before = make([]float64, g.width)
 	g.neverEndsEmpty = g.width > 1 && !slices.ContainsFunc(g.sample, func(r *record) bool { return len(r.cells) >= g.width && !r.blank() && r.used() < g.width })
@@ -148,7 +137,7 @@ func (g *grid) take(r *record) error {
 // release passes on the first n waiting records, which are no footer.
 func (g *grid) release(n int) error {
 	for _, r := range g.waiting[:n] {
-		labelled := g.fits(r) && (onlyTotal().Match(r.label()) || endsInTotal(r.label()))
+		labelled := g.fits(r) && (onlyTotal().Match(r.label()) || endsInTotal(r.label()) || r.computedFrom > 0)
 		if labelled {
 			g.seeSubtotal(r)
 		}
@@ -169,18 +158,23 @@ func (g *grid) accept(r *record) error {
 		g.gaps++
 		fallthrough
 	case r.blank():
-		g.irregular = true
+		g.irregular, g.belowGap = true, g.rows > 0
 		return nil
 	case r.fault != "":
 		return g.reject(r.line, r.fault, "mend it")
-	case !g.fits(r):
-		return g.reject(r.line, fmt.Sprintf("has %s where the table has %d", plural(int64(len(r.cells)), "value"), g.width),
-			"mend it, set the layout with --delimiter, --skip-lines or --skip-footer")
-	case g.width > 1 && g.header != nil && slices.EqualFunc(r.cells, g.header.cells, sameName):
+	case g.repeatsHeader(r):
 		g.repeats++
 		g.irregular = true
 		return nil
+	case g.belowGap && !g.rereading && g.startsTable(r):
+		return g.secondTable(r)
+	case !g.fits(r):
+		return g.rejectMisfit(r)
 	}
+	if g.rows == 0 {
+		g.firstLine = r.line
+	}
+	g.belowGap = g.width > 1 && r.used() == 1
 	if r.lastLine > r.line && g.separator == '\t' && g.swallowed == 0 && g.swallowsRows(r) {
 		g.swallowed = r.line
 	}
@@ -188,12 +182,15 @@ func (g *grid) accept(r *record) error {
 	return g.row(r.cells[:min(len(r.cells), g.width)], r.line, r.lastLine)
 }
 
-// sameName compares a cell with the header's. Files that were joined end to end keep their byte-order marks.
-func sameName(c, name cell) bool {
-	if rest, marked := bytes.CutPrefix(c.text, []byte("\uFEFF")); marked {
-		c.text = bytes.Trim(rest, `"`)
+func (g *grid) rejectMisfit(r *record) error {
+	fault := fmt.Sprintf("has %s where the table has %d", plural(int64(len(r.cells)), "value"), g.width)
+	if r.unended && len(r.cells) < g.width {
+		return g.reject(r.line, fault+", and the file ends there as if cut short", "fetch the file again, give --skip-footer 1 if that is a note")
 	}
-	return bytes.Equal(c.text, name.text)
+	if slices.ContainsFunc(r.cells, func(c cell) bool { return bytes.HasSuffix(c.text, []byte(`\`)) }) && g.opts.Escape == "" {
+		fault += escapeHint
+	}
+	return g.reject(r.line, fault, "mend it, set the layout with --delimiter, --skip-lines or --skip-footer")
 }
 
 // swallowsRows reports whether each line of a record would be a row, if its quotes were ordinary text.
@@ -239,45 +236,4 @@ func (g *grid) finish() error {
 		g.skipped(g.repeats, "", "repeating the header")
 	}
 	return nil
-}
-
-// footer releases the waiting records that are rows, and returns the rest.
-func (g *grid) footer() ([]*record, error) {
-	look, apart := g.opts.SkipFooter == nil || *g.opts.SkipFooter > 0, false
-	// Notes run from the first of them to the end. A row after one makes it a bad row.
-	notes := len(g.waiting)
-	for i, r := range g.waiting {
-		switch {
-		case r.blank():
-			notes, apart = min(notes, i), true
-		case look && isNote(r, g.width, apart, g.column(0).mostlyText()):
-			notes, apart = min(notes, i), true
-		default:
-			notes, apart = len(g.waiting), false
-		}
-	}
-	if notes == 0 || !look {
-		if look {
-			g.doubtLastRow()
-		}
-		rest := g.waiting[notes:]
-		return rest, g.release(notes)
-	}
-	if err := g.release(notes - 1); err != nil {
-		return nil, err
-	}
-	last := g.waiting[0]
-	labelled := totalLabel().Match(last.label())
-	if g.fits(last) && g.isTotal(last) {
-		return g.waiting, nil
-	}
-	if err := g.release(1); err != nil {
-		return nil, err
-	}
-	if labelled && g.rows > 2 && last.filled() > 1 && slices.ContainsFunc(last.cells, isValue) {
-		g.keepLastRow(last.line, "is labelled like a total but is not the sum of the rows above")
-	} else {
-		g.doubtLastRow()
-	}
-	return g.waiting, nil
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/datasets"
 	"github.com/candor/candor/internal/assumed"
 	"github.com/candor/candor/internal/lazy"
 	"github.com/candor/candor/internal/message"
@@ -58,13 +59,6 @@ func (p *pass) readJSON() error {
 				Fix("if a member holds the rows, name it with --records, or export those as an array of objects").String(),
 		})
 	}
-	if p.opts.SkipLines != nil || p.opts.SkipFooter != nil {
-		p.notify(catalog.Notice{
-			Code: catalog.Assumed, Kind: assumed.SkipIgnored,
-			Message: message.Fact("No line of JSON is skipped by number").
-				Fix("to pass over lines that are not objects, load again with --on-bad-row skip").String(),
-		})
-	}
 	return err
 }
 
@@ -72,8 +66,10 @@ func (p *pass) readJSON() error {
 func holdsRows(c *column) bool { return c.classes[lists].count > 0 || strings.HasSuffix(c.name, ".0") }
 
 func (o *objects) take(text []byte, line int) error {
-	if err := o.source.check(text, line); err != nil {
-		return err
+	if flaw := o.source.flaw(text); flaw != nil && o.opts.OnBadRow == datasets.Skip {
+		return o.reject(line, flaw.String(), "mend it")
+	} else if flaw != nil {
+		return o.source.check(text, line)
 	}
 	if !json.Valid(text) {
 		text = stringOrNonFinite().ReplaceAllFunc(text, quoteNonFinite)

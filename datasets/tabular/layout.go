@@ -1,7 +1,6 @@
 package tabular
 
 import (
-	"bytes"
 	"slices"
 
 	"github.com/candor/candor/internal/lazy"
@@ -25,13 +24,13 @@ var (
 
 // chooseSeparator picks the separator that splits the most records alike. tied
 // means that another did as well. If the file's name says tabs, any tabs will do.
-func chooseSeparator(head []byte, tabs, noQuotes bool) (separator byte, tied bool) {
+func chooseSeparator(head []byte, tabs bool, quotes quoting) (separator byte, tied bool) {
 	separator, best := byte(','), [2]int{}
 	if tabs {
 		separator = '\t'
 	}
 	for _, candidate := range []byte(separators) {
-		d := &delimited{source: &text{}, separator: candidate, noQuotes: noQuotes, buffer: head, ended: true}
+		d := &delimited{source: &text{}, separator: candidate, quoting: quotes, faultsBytes: true, buffer: head, ended: true}
 		var sample []*record
 		for len(sample) < sampleRecords {
 			r, err := d.next()
@@ -107,47 +106,25 @@ func isValue(c cell) bool {
 }
 
 // isDatum reports whether a cell is a value that would be odd as a column's name.
-func isDatum(c cell) bool { return isValue(c) && !yearLike().Match(c.text) }
+func isDatum(c cell) bool { return isValue(c) && !isYear(c) }
 
-const totalWords = `^(?i)((grand|overall|sub)[ -]?)?(totals?|totaal|totale|totalt|sum|summe|summa|suma|somme|gesamt\w*|insgesamt|overall|all|razem|итого|всего|合計|合计|总计)`
+func isYear(c cell) bool { return yearLike().Match(c.text) }
 
-var (
-	totalLabel = lazy.Regexp(totalWords + `($|[\s:(])`)
-	// onlyTotal leaves out names such as All Saints.
-	onlyTotal = lazy.Regexp(totalWords + `\s*($|[:(])`)
-	noteLabel = lazy.Regexp(`^(?i)((data )?sources?|notes?|quelle|stand|generated|exported|printed|created|downloaded|last updated)( on| at| by|:)|^(©|copyright |end of |\(?\d+ (rows?|records?)\b|[-_=*]{3})`)
-	prose     = lazy.Regexp(`^[#*(]|: |\S+ \S+ \S+|\w \w+\.$`)
-)
+func isMoment(c cell) bool { return new(moment).read(c.text) }
 
-// mayBeFooter reports whether a full-width record should wait to see if rows follow it.
-func mayBeFooter(r *record) bool {
-	label := r.cells[0].text
-	if len(label) > 0 && '0' <= label[0] && label[0] <= '9' && len(r.cells[len(r.cells)-1].text) > 0 {
-		return false // the common case, settled cheaply
+// datesHeadNumbers reports whether the only data in the first record are dates, with numbers below them.
+func datesHeadNumbers(table []*record) bool {
+	numbers := 0
+	for i, name := range table[0].cells {
+		if !isDatum(name) {
+			continue
+		}
+		if !isMoment(name) || slices.ContainsFunc(table[1:], func(r *record) bool { return isMoment(r.at(i)) }) {
+			return false
+		}
+		if slices.ContainsFunc(table[1:], func(r *record) bool { return isValue(r.at(i)) }) {
+			numbers++
+		}
 	}
-	return len(label) == 0 || r.used() == 1 || totalLabel().Match(label) || endsInTotal(label) || noteLabel().Match(label)
-}
-
-// endsInTotal knows a spreadsheet's subtotals, such as North Total.
-func endsInTotal(label []byte) bool {
-	return bytes.EqualFold(label[max(0, len(label)-len(" total")):], []byte(" total"))
-}
-
-// isNote reports whether a record at the end of a file is a note, and not a row
-// that was cut short. apart means that a blank line or another note is above it.
-func isNote(r *record, width int, apart, firstIsText bool) bool {
-	label := r.label()
-	switch short := len(r.cells) < width; {
-	case width == 1:
-		return false
-	case noteLabel().Match(label):
-		return apart || short || r.filled() == 1 || !firstIsText
-	case isValue(cell{text: label}):
-		return false
-	case short && r.filled() == 1:
-		return apart || !firstIsText && !isMarker(label) && !isDigit(label[0]) || prose().Match(label)
-	case short || r.filled() == 1:
-		return prose().Match(label) && (apart || !firstIsText)
-	}
-	return false
+	return numbers > 0
 }

@@ -40,7 +40,7 @@ type cellMarkup struct {
 	Name    string    `xml:"r,attr"`
 	Type    string    `xml:"t,attr"`
 	Style   int       `xml:"s,attr"`
-	Formula *struct{} `xml:"f"`
+	Formula *string   `xml:"f"`
 	Value   *string   `xml:"v"`
 	Inline  *richText `xml:"is"`
 }

@@ -83,7 +83,11 @@ func (m *moment) read(text []byte) bool {
 	}
 	m.plain = m.plain && (c[0] == ' ' || c[0] == 'T')
 	c.take(",")
-	return c.take(" T") != 0 && m.readClock(&c) && (len(c) == 0 || m.readZone(&c) && len(c) == 0)
+	before := " T"
+	if m.order == datasets.DMY { // as in a web server's log: 28/Feb/2025:23:10:05
+		before = " T:"
+	}
+	return c.take(before) != 0 && m.readClock(&c) && (len(c) == 0 || m.readZone(&c) && len(c) == 0)
 }
 
 func (m *moment) readDate(c *cursor) bool {

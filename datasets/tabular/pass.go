@@ -53,6 +53,8 @@ type pass struct {
 
 	rows, rejected, repeats int64
 	firstRejected           int
+	// firstFault is what was wrong at firstRejected.
+	firstFault string
 	// lastLine is where the latest row starts, and rowsEnd where it ends.
 	lastLine, rowsEnd int
 
@@ -69,7 +71,7 @@ func (s *source) read() error {
 	}
 	for i, part := range s.Parts {
 		for _, c := range s.columns {
-			c.styles[0].sum, c.styles[1].sum = 0, 0
+			c.startPart()
 		}
 		p := &pass{source: s, index: i, part: part, opts: &s.Options, lastRowLine: math.MaxInt}
 		if err := p.run(); err != nil {
@@ -86,11 +88,15 @@ func (s *source) read() error {
 }
 
 func (s *source) noticeRejected() error {
-	var rejected int64
+	var rows, rejected int64
 	for _, p := range s.passes {
-		rejected += p.rejected
+		rows, rejected = rows+p.rows, rejected+p.rejected
 	}
 	if i := slices.IndexFunc(s.passes, func(p *pass) bool { return p.rejected > 0 }); i >= 0 {
+		if p := s.passes[i]; rows == 0 {
+			return badLine(p.part.Label, p.firstRejected, p.firstFault+", and no other row can be read either").
+				Fix("mend the file or its flags, since --on-bad-row skip would leave nothing")
+		}
 		s.notices = slices.Insert(s.notices, 0, catalog.Notice{
 			Code: catalog.RowsRejected, Flag: "--on-bad-row", Rows: rejected,
 			Message: message.Fact("%s could not be read and went unloaded, the first at line %d%s",
@@ -179,13 +185,17 @@ func (p *pass) column(cell int) *column { return p.columns[p.places[cell]] }
 
 // row takes in one row. It may have fewer cells than there are columns.
 func (p *pass) row(cells []cell, line, lastLine int) error {
+	for _, i := range p.typed {
+		if c := p.column(i); i < len(cells) && c.given != nil && !c.respellTime(&cells[i], p.sheet != nil) {
+			return p.rejectValue(c, line)
+		}
+	}
 	if p.sheet != nil {
 		p.sheet.seeFormats(p, cells, place{p.index, line})
 	}
 	for _, i := range p.typed {
 		if c := p.column(i); i < len(cells) && !c.admits(cells[i]) {
-			return p.reject(line, fmt.Sprintf("has a value of %s that is not of type %s", catalog.Quote(c.name), c.forced),
-				"mend it, name it with --null")
+			return p.rejectValue(c, line)
 		}
 	}
 	p.rows, p.lastLine, p.rowsEnd = p.rows+1, line, lastLine
@@ -195,7 +205,7 @@ func (p *pass) row(cells []cell, line, lastLine int) error {
 	size := 0
 	for i, c := range cells {
 		switch column := p.column(i); {
-		case c.padded || c.form != bare || len(c.text) == 0 || len(p.opts.Nulls) > 0:
+		case c.padded || c.form != bare || len(c.text) == 0 || len(column.nulls) > 0:
 			column.seeSpacing(c, p.separator)
 			column.see(c, place{p.index, line})
 		case column.plainlyText:
@@ -209,13 +219,18 @@ func (p *pass) row(cells []cell, line, lastLine int) error {
 	return nil
 }
 
+func (p *pass) rejectValue(c *column, line int) error {
+	fault, remedy := c.misfit()
+	return p.reject(line, fault, remedy)
+}
+
 // reject fails on a bad row, or counts it if the user has chosen to lose such rows.
 func (p *pass) reject(line int, fault, remedy string) error {
 	if p.opts.OnBadRow != datasets.Skip {
 		return badLine(p.part.Label, line, fault).Fix("%s, or leave such rows out with --on-bad-row skip", remedy)
 	}
 	if p.rejected++; p.rejected == 1 {
-		p.firstRejected, p.irregular = line, true
+		p.firstRejected, p.firstFault, p.irregular = line, fault, true
 	}
 	return nil
 }

@@ -70,10 +70,10 @@ func Read(ctx context.Context, job Job) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	t, kept := &Table{Notices: s.notices}, s.keep()
+	t, kept := &Table{Notices: append(s.notices, s.Options.Ignored(s.Formats[0], true)...)}, s.keep()
 	for _, i := range kept {
 		c := s.columns[i]
-		column := Column{Name: c.name, Type: verdicts[i].typ, Position: i, Padded: c.padded, Nulls: s.Options.Nulls}
+		column := Column{Name: c.name, Type: verdicts[i].typ, Position: i, Padded: c.padded, Nulls: c.nulls}
 		if column.Type.Kind != catalog.String || verdicts[i].emptyIsNull {
 			column.Nulls = slices.Concat(column.Nulls, c.spellings)
 			if c.quotedEmpty.count > 0 {
@@ -164,7 +164,7 @@ func (s *source) plain(columns []Column) bool {
 // Judge types a column of values that come from no file, such as a partition's.
 // It returns them in their plain spelling, with "" for null.
 func Judge(name string, values []string, opts datasets.Options) (catalog.Type, []string, []catalog.Notice) {
-	opts.Types = nil
+	opts.Types, opts.DateFormats = nil, nil
 	c := newColumn(name, &opts)
 	for i, value := range values {
 		c.see(cell{text: []byte(value)}, place{line: i + 1})

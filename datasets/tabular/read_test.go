@@ -66,7 +66,7 @@ func TestLayouts(t *testing.T) {
 		"a;b\nx;1,5\ny;2,25\nSumme;3,75\n":                           "a|b 2 linesSkipped",
 		"a,b\nx,1\ny,2\nz,3\n":                                       "a|b 3",
 		"a,b\nx,1\ny,2\nTotal,4\n":                                   "a|b 3 assumed",
-		"a,b\nw,1\nx,2\ny,4\nYhteensä,7\n":                           "a|b 4 assumed",
+		"a,b\nw,1\nx,2\ny,4\nEveryone,7\n":                           "a|b 4 assumed",
 		"a,b\n1,2\n3,4\n2 rows selected\n":                           "a|b 2 linesSkipped",
 		"a,b,c\nx,1,2\nNew York,,\n":                                 "a|b|c 2",
 		"a,b\n1,2\na,b\n3,4\n":                                       "a|b 2 linesSkipped",
@@ -77,7 +77,7 @@ func TestLayouts(t *testing.T) {
 		"a,b\nx,0\ny,0\n,0\n":                                        "a|b 3",
 		"a,n,m\nx,1,5\ny,2,7\nAll Saints,3,100\n":                    "a|n|m 3 assumed",
 		"a,n,mean\nx,1,5\ny,2,7\nTotal,3,6\n":                        "a|n|mean 2 linesSkipped",
-		"a,n\nx,1\ny,5\nTotal,6\nAverage,3\n":                        "a|n 4 assumed",
+		"a,n\nx,1\ny,5\nTotal,6\nAverage,3\n":                        "a|n 2 linesSkipped",
 		"a,n\nTotal,30\nx,10\ny,20\n":                                "a|n 3 assumed",
 		"a,n\nTotal,31\nShell,10\nBP,20\n":                           "a|n 3",
 		"a,n\nN,1\nN,2\nN Total,3\nS,5\nS,7\nS Total,12\n":           "a|n 6 assumed",
@@ -152,6 +152,7 @@ func TestValues(t *testing.T) {
 		{values: "2/3/25", opts: datasets.Options{DateOrder: datasets.MDY}, want: "date 2025-02-03 assumed"},
 		{values: "2025-02-28|2025-02-30", want: `string "2025-02-30" keptAsText`},
 		{values: "2025-03-02 00:30:00+0100|2025-03-02T00:30:00-05", want: "timestamptz 2025-03-02T05:30:00"},
+		{values: "01/Mar/2025:08:00:00 +0100", want: "timestamptz 2025-03-01T07:00:00"},
 		{values: "9:05|23:59:59.5", want: "time 23:59:59.5"},
 		{values: "20250302", opts: datasets.Options{Types: map[string]catalog.Kind{"V": catalog.Date}}, want: "date 2025-03-02"},
 		{values: "007", opts: datasets.Options{Types: map[string]catalog.Kind{"v": catalog.Integer}}, want: "integer 007"},
@@ -195,6 +196,9 @@ func FuzzLayout(f *testing.F) {
 	for _, seed := range []string{"a,b\n1,2\n", "Title\n\na;b\r\n\"x\ny\";1,5\r\nTotal;1,5\r\n", "sep=|\na|b\n1/2/2025|$5\n", "a\tb\n\"x\" y\t12:30 PM\n,\n", `[{"a":{"b":[1e9,"2025-01-01"]}}]`} {
 		f.Add(seed, uint8(0))
 	}
+	for _, c := range layoutCases {
+		f.Add(c.text, uint8(0))
+	}
 	f.Fuzz(func(t *testing.T, text string, flags uint8) {
 		opts, format := datasets.Options{NoHeader: flags&1 > 0}, datasets.CSV
 		if flags&2 > 0 {
@@ -202,6 +206,12 @@ func FuzzLayout(f *testing.F) {
 		}
 		if flags&4 > 0 {
 			opts.SkipFooter = new(1)
+		}
+		if flags&8 > 0 {
+			opts.Escape = datasets.Backslash
+		}
+		if !opts.NoHeader {
+			opts.HeaderRows = int(flags >> 6)
 		}
 		if strings.HasPrefix(text, "[") || strings.HasPrefix(text, "{") {
 			format = datasets.JSON

@@ -39,6 +39,10 @@ type record struct {
 	line, lastLine int
 	// fault says why the record can't be read, if it can't.
 	fault string
+	// unended means that the file ends in it, with no line end.
+	unended bool
+	// computedFrom is the first line that a sheet's formula in it sums up, in the formula's own column.
+	computedFrom int
 }
 
 // records is a file as rows of cells. next returns nil at the end.
@@ -53,6 +57,14 @@ func (r *record) clone() *record {
 		c.cells[i].text = bytes.Clone(c.cells[i].text)
 	}
 	return &c
+}
+
+// at returns a cell, which is empty if the record is too short to have it.
+func (r *record) at(i int) cell {
+	if i < len(r.cells) {
+		return r.cells[i]
+	}
+	return cell{}
 }
 
 // used counts the cells up to the last that has text.

@@ -143,6 +143,7 @@ func (s *sheet) next() (*record, error) {
 		}
 		s.record.cells = append(s.record.cells, s.cell(value, marked))
 	}
+	s.record.computedFrom = computedFrom(s.marked, s.line)
 	if m.row.Hidden && len(s.marked) > 0 {
 		s.hiddenLines = append(s.hiddenLines, s.line)
 	}

@@ -54,22 +54,35 @@ func openText(ctx context.Context, part datasets.Part, encoding string, advance 
 
 func (t *text) Close() error { return errors.Join(t.closers[0].Close(), t.closers[1].Close()) }
 
-// check refuses bytes that are not text. line is the one on which they start.
-func (t *text) check(data []byte, line int) error {
+// flaw is a place where bytes are not text.
+type flaw struct {
+	at         int
+	fault, fix string
+}
+
+func (t *text) flaw(data []byte) *flaw {
 	if utf8.Valid(data) && bytes.IndexByte(data, 0) < 0 && (!t.converted || !bytes.ContainsRune(data, utf8.RuneError)) {
 		return nil
 	}
-	at := bytes.IndexFunc(data, func(r rune) bool { return r == 0 || r == utf8.RuneError })
-	line += countLines(data[:at])
-	switch {
+	switch at := bytes.IndexFunc(data, func(r rune) bool { return r == 0 || r == utf8.RuneError }); {
 	case data[at] == 0:
-		return badLine(t.label, line, "holds a NUL byte").
-			Fix("if this is UTF-16 text give --encoding utf-16le, and if it is not text give --input-format")
+		return &flaw{at, "holds a NUL byte", "if this is UTF-16 text give --encoding utf-16le, and if it is not text give --input-format"}
 	case t.converted:
-		return badLine(t.label, line, "has bytes that are not in the encoding given").Fix("try another --encoding")
+		return &flaw{at, "has bytes that are not in the encoding given", "try another --encoding"}
+	default:
+		return &flaw{at, "has bytes that are not UTF-8", "name the file's encoding, as in --encoding windows-1252"}
 	}
-	return badLine(t.label, line, "has bytes that are not UTF-8").
-		Fix("name the file's encoding, as in --encoding windows-1252")
+}
+
+// String is the fault of a row that is to be rejected.
+func (f *flaw) String() string { return f.fault + " (" + f.fix + ")" }
+
+// check refuses bytes that are not text. line is the one on which they start.
+func (t *text) check(data []byte, line int) error {
+	if f := t.flaw(data); f != nil {
+		return badLine(t.label, line+countLines(data[:f.at]), f.fault).Fix("%s", f.fix)
+	}
+	return nil
 }
 
 // countLines counts line ends: LF, CRLF and CR.

@@ -23,6 +23,7 @@ var (
 		opening.belowComments,
 		opening.belowWideTitles,
 		opening.nothingAbove,
+		opening.belowTitleAboveDates,
 		opening.aboveData,
 		opening.belowPlainTitles,
 		opening.sparseHeader,
@@ -96,14 +97,19 @@ func (o opening) belowWideTitles() (int, bool) {
 // nothingAbove is the usual file, which starts with its table.
 func (o opening) nothingAbove() (int, bool) { return o.first, o.wide <= o.first }
 
+// belowTitleAboveDates takes dates for the header, below titles that are each one label.
+func (o opening) belowTitleAboveDates() (int, bool) {
+	return o.wide, datesHeadNumbers(o.sample[o.wide:]) && (o.apart() || !namesGroups(o.sample[o.wide-1]))
+}
+
 // aboveData applies if the first wide record is a row. The header is then the
 // record above, with few names, or else the very first.
 func (o opening) aboveData() (int, bool) {
-	isRow := slices.ContainsFunc(o.sample[o.wide].cells, isDatum) && (!o.apart() || !headsData(o.sample[o.wide:]))
+	isData := slices.ContainsFunc(o.sample[o.wide].cells, isDatum) && (!o.apart() || !headsData(o.sample[o.wide:]))
 	if !o.apart() && len(o.sample[o.wide-1].cells) >= o.used {
-		return o.wide - 1, isRow
+		return o.wide - 1, isData
 	}
-	return o.first, isRow
+	return o.first, isData
 }
 
 // belowPlainTitles takes the first wide record, if a blank line or the data below marks it as the header.

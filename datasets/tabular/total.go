@@ -8,43 +8,26 @@ import (
 	"github.com/candor/candor/internal/message"
 )
 
-// isTotal reports whether a last record holds the sums of the rows above. Sums
-// alone can be chance (1, 2, 3), so it must be labelled as a total, or have no
-// label where every other row has one. Only under the plainest label may some
-// numbers be no sums, as averages are not.
-func (g *grid) isTotal(r *record) bool {
-	sums, zeros, misses, texts := 0, 0, 0, 0
-	for i, c := range r.cells[:min(len(r.cells), g.width)] {
-		switch n, sum := g.column(i).beside(c); {
-		case n == nil:
-			texts += min(len(c.text), 1)
-		case !near(sum, n.value, n.scale):
-			misses++
-		case n.value == 0:
-			zeros++
-		default:
-			sums++
+// beside reads a cell as the column's numbers are written, and returns their sum and mean in this part.
+// It returns nil if it is no such number.
+func (c *column) beside(total cell) (n *number, sum, mean float64) {
+	for i := range c.styles {
+		s, read := &c.styles[i], new(number)
+		if c.classes[numbers].count == 0 || s.misfit > 0 || !read.read(total.text, s.markFor(total), true) {
+			continue
+		}
+		if n == nil || near(s.sum, read.value, read.scale) {
+			n, sum, mean = read, s.sum, s.sum/float64(c.classes[numbers].count-s.unsummed)
 		}
 	}
-	switch {
-	case onlyTotal().Match(r.label()):
-		return sums > 0 || zeros > 0 && misses == 0
-	case totalLabel().Match(r.label()):
-		return sums > 0 && misses == 0
-	}
-	return sums > 0 && misses+texts == 0 && g.rows > 1 && len(r.cells[0].text) == 0 && g.column(0).seen() >= g.rows
+	return n, sum, mean
 }
 
-// beside reads a cell as the column's numbers are written, and returns their sum in this part. It returns nil if it is no such number.
-func (c *column) beside(total cell) (_ *number, sum float64) {
-	var n *number
+// startPart forgets the sums of the parts before.
+func (c *column) startPart() {
 	for i := range c.styles {
-		read := new(number)
-		if s := &c.styles[i]; c.classes[numbers].count > 0 && s.misfit == 0 && read.read(total.text, s.markFor(total), true) && (n == nil || near(s.sum, read.value, read.scale)) {
-			n, sum = read, s.sum
-		}
+		c.styles[i].sum, c.styles[i].unsummed = 0, c.classes[numbers].count
 	}
-	return n, sum
 }
 
 // subtotals is the evidence for totals that are not the last row. Those stay, but with a notice.
@@ -74,7 +57,7 @@ func (g *grid) startSection() {
 // sums reports whether some number of a record, other than 0, is the sum that is expected of its column.
 func (g *grid) sums(r *record, expected func(column int, value, sum float64) float64) bool {
 	for i, c := range r.cells[:min(len(r.cells), g.width)] {
-		if n, sum := g.column(i).beside(c); n != nil && n.value != 0 && near(expected(i, n.value, sum), n.value, n.scale) {
+		if n, sum, _ := g.column(i).beside(c); n != nil && n.value != 0 && near(expected(i, n.value, sum), n.value, n.scale) {
 			return true
 		}
 	}

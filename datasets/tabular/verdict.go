@@ -61,7 +61,7 @@ func (c *column) typeFlag(kind catalog.Kind) string { return datasets.TypeFlag(c
 // judge gives the column a type only if every value fits it without loss.
 func (c *column) judge(in setting) verdict {
 	if c.plainlyText {
-		return verdict{typ: textType}
+		return c.judgeText()
 	}
 	main, most := words, c.classes[words].count-c.symbols
 	for i := numbers; i < classCount; i++ {
@@ -85,15 +85,19 @@ func (c *column) judge(in setting) verdict {
 		return verdict{typ: catalog.Type{Kind: c.forced}}
 	case c.classes[lists].count > 0:
 		return verdict{typ: catalog.Type{Kind: catalog.JSON}}
+	case main == words && c.seen() > 0:
+		return c.judgeText()
 	case main == words:
-		return verdict{typ: textType, emptyIsNull: in.quotesAll && c.seen() == 0}
+		return verdict{typ: textType, emptyIsNull: in.quotesAll}
 	}
 	if stop, misfits := c.firstOutside(main); misfits > 0 {
-		if nearly := misfits-c.symbols <= 2 || 4*(misfits-c.symbols) <= c.seen(); main == booleans || !nearly {
+		odd := misfits - c.symbols
+		fewWords := odd == c.wordsSeen && len(c.fewWords) <= mostFewWords
+		if nearly := odd <= 2 || 4*odd <= c.seen() || fewWords; main == booleans || !nearly {
 			return verdict{typ: textType}
 		}
 		noun := map[class]string{numbers: "plain numbers", dates: "dates", clocks: "times"}[main]
-		return inDoubt(c.typeFlag("TYPE")+" or --null TEXT", "holds %s but for %s, the first on %s", noun, plural(misfits, "value"), in.where(stop))
+		return inDoubt(c.typeFlag("TYPE")+" or "+c.nullFlag(), "holds %s but for %s, the first on %s", noun, plural(misfits, "value"), in.where(stop))
 	}
 	switch {
 	case c.quotedEmpty.count > 0 && !c.quotedValues && !in.lone: // quotes say that it is text, unless they only keep a line from being blank
@@ -169,12 +173,14 @@ func (c *column) judgeNumbers(in setting) verdict {
 	free, digits := c.forced == "", max(s.whole+s.scale, 1)
 	v.mark, c.respelled = s.mark, c.respelled || s.mark != '.' || c.forced == catalog.Integer && s.scale > 0
 	markedAsText := !c.native && s.mark == '.' && !s.grouped && s.unit == "" && (in.separator == 0 || c.quotedValues && in.bareNumbers)
-	versioned := markedAsText || slices.ContainsFunc(catalog.Words(c.name), func(w string) bool { return w == "version" || w == "release" || w == "section" })
+	versioned := markedAsText || c.namedAsCodes()
 	switch {
 	case free && s.codeLike && !s.marked:
 		return verdict{typ: textType}
 	case free && s.oddSigns && !s.marked && s.scale == 0 && !s.grouped && s.unit == "":
 		return inDoubt(c.typeFlag(catalog.Integer), "has brackets or final dashes, which may or may not mean negative")
+	case free && c.mayBeLists(s):
+		return inDoubt(c.typeFlag(catalog.Decimal), "may hold lists of numbers, parted by commas")
 	case free && s.mixedUnits:
 		return inDoubt(c.typeFlag(catalog.Decimal), "holds amounts in more than one unit")
 	case free && s.unit == "%":

@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -150,7 +149,7 @@ func (t *table) apply(opts datasets.Options) error {
 	// Dropping a struct drops its members.
 	drops := func(name string, i int) bool { return find(name) == i || strings.HasPrefix(names[i], name+".") }
 	dropped := make([]bool, len(names))
-	for n, name := range slices.Concat(opts.Drop, slices.Sorted(maps.Keys(opts.Types))) {
+	for n, name := range slices.Concat(opts.Drop, opts.FieldsNamed()) {
 		found := find(name) >= 0
 		for i := 0; n < len(opts.Drop) && i < len(names); i++ {
 			if drops(name, i) {
@@ -158,7 +157,7 @@ func (t *table) apply(opts datasets.Options) error {
 			}
 		}
 		if !found {
-			return catalog.Errorf(catalog.BadInput, "%s has no field %s for --drop or --type",
+			return catalog.Errorf(catalog.BadInput, "%s has no field %s for --drop, --type, --date-format or --null-in",
 				catalog.Quote(t.inputs[0].label), catalog.Quote(name)).
 				Fix("use one of its own names").Suggest(name, names)
 		}

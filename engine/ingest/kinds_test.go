@@ -50,12 +50,14 @@ func kindCases(t *testing.T) map[catalog.NoticeKind]kindCase {
 	return map[catalog.NoticeKind]kindCase{
 		"separatorChosen": {files: csv("a;b,c\nx;y,z\n")},
 		"headerLikeData":  {files: csv("1,2.5\n3,4.5\n")},
+		"headerJoined":    {files: csv("k,n\n,kg\nx,1\ny,5\n")},
 		"quoteJoinsLines": {files: csv("a\tb\n1\t\"x\n2\ty\n3\t5\"\n")},
 		"lastRowKept":     {files: csv("a,b\nx,1\ny,2\nTotal,4\n")},
 		"subtotalsKept":   {files: csv("a,n\nTotal,30\nx,10\ny,20\n")},
 		"emptyColumns":    {files: csv("a,b,\n1,2\n3,4\n")},
 		"singleObject":    {files: map[string]string{"a.json": `{"data":[1,2]}`}},
 		"recordsChosen":   {files: map[string]string{"a.json": `{"data":[{"a":1},{"a":2}]}`}},
+		"flagIgnored":     {files: csv("k,n\nx,1\n"), options: datasets.Options{Sheet: "S"}},
 		"skipIgnored":     {files: map[string]string{"a.jsonl": `{"a":1}`}, options: datasets.Options{SkipLines: new(1)}},
 		"unsavedFormulas": {files: map[string]string{"a.xlsx": workbook(t, func(book *excelize.File, sheet string) error {
 			check(t, book.SetCellValue(sheet, "B3", nil))

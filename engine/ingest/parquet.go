@@ -21,12 +21,6 @@ type parquetPart struct {
 
 // readTyped unites Parquet or Arrow parts by name, widening their types.
 func (l *loader) readTyped(ctx context.Context, j *job, describe func(context.Context, datasets.Part) (*parquetFile, error)) (*table, error) {
-	if o := j.Options; o.SkipLines != nil || o.SkipFooter != nil || o.NoHeader || len(o.Nulls) > 0 && len(j.Parts[0].Partition) == 0 {
-		return nil, catalog.Errorf(catalog.InvalidRequest,
-			"%s is Parquet or Arrow, to which --skip-lines, --skip-footer, --no-header and --null don't apply",
-			catalog.Quote(j.Parts[0].Label)).
-			Fix("load it apart, without them")
-	}
 	t, parts := new(table), make([]parquetPart, len(j.Parts))
 	var union datasets.Union
 	partitions := map[int][]string{}
@@ -57,7 +51,7 @@ func (l *loader) readTyped(ctx context.Context, j *job, describe func(context.Co
 			return nil, err
 		}
 	}
-	t.notices = union.Notices
+	t.notices = append(j.Options.Ignored(datasets.Parquet, len(partitions) > 0), union.Notices...)
 	for at, name := range union.Names {
 		if values := partitions[at]; values != nil {
 			typ, spelled, notices := tabular.Judge(name, values, j.Options)
@@ -80,6 +74,12 @@ func (l *loader) readTyped(ctx context.Context, j *job, describe func(context.Co
 
 // addParquetField gives a column one type in every part, and says what that costs.
 func (l *loader) addParquetField(ctx context.Context, t *table, parts []parquetPart, at int, name string, forced catalog.Kind) error {
+	if forced == datasets.Epoch || forced == datasets.EpochMillis {
+		if err := l.readEpochs(ctx, parts, at, name, forced); err != nil {
+			return err
+		}
+		forced = catalog.TimestampTZ
+	}
 	var typ catalog.Type
 	for _, part := range parts {
 		typ = widen(typ, part.leaves[at].typ)

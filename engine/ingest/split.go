@@ -165,7 +165,7 @@ func (f *family) narrow(opts *datasets.Options, t *table) {
 	}
 	f.fields = append(f.fields, own...)
 	opts.Drop = slices.DeleteFunc(slices.Clone(opts.Drop), func(name string) bool { return lacks(own, name) })
-	opts.Types = narrowed(opts.Types, own)
+	opts.Types, opts.DateFormats, opts.NullsIn = narrowed(opts.Types, own), narrowed(opts.DateFormats, own), narrowed(opts.NullsIn, own)
 }
 
 func narrowed[V any](byField map[string]V, fields []string) map[string]V {
@@ -184,7 +184,7 @@ func (f *family) check() error {
 	if f == nil {
 		return nil
 	}
-	for _, name := range slices.Concat(f.asked.Drop, slices.Sorted(maps.Keys(f.asked.Types))) {
+	for _, name := range slices.Concat(f.asked.Drop, f.asked.FieldsNamed()) {
 		if lacks(f.fields, name) {
 			return catalog.Errorf(catalog.BadInput, "Nothing in %s has a field %s", catalog.Quote(f.label), catalog.Quote(name)).
 				Fix("use one of its own names").Suggest(name, slices.Compact(slices.Sorted(slices.Values(f.fields))))

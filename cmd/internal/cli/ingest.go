@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -18,6 +17,7 @@ type ingestFlags struct {
 	as, snapshotAt, description string
 	skipLines, skipFooter       int
 	types, sheets, tables       []string
+	nullsIn, dateFormats        []string
 	datasets.Options
 }
 
@@ -38,6 +38,9 @@ Whatever is skipped, renamed or assumed is printed, with the flag that settles i
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			if cmd.Flags().Changed("skip-lines") {
 				f.SkipLines = &f.skipLines
+			}
+			if cmd.Flags().Changed("header-rows") && f.HeaderRows == 0 {
+				return badUsage("--header-rows takes 1 or more; for a file with no header, give --no-header.")
 			}
 			if cmd.Flags().Changed("skip-footer") {
 				f.SkipFooter = &f.skipFooter
@@ -60,11 +63,15 @@ Whatever is skipped, renamed or assumed is printed, with the flag that settles i
 	flags.IntVar(&f.skipLines, "skip-lines", 0, "skip `N` lines above the header; 0 says that there is no title")
 	flags.IntVar(&f.skipFooter, "skip-footer", 0, "skip the last `N` lines; 0 says that there is no footer")
 	flags.BoolVar(&f.NoHeader, "no-header", false, "the first line is a row")
+	flags.IntVar(&f.HeaderRows, "header-rows", 0, "join `N` rows of the header into the names")
+	flags.StringVar((*string)(&f.Escape), "escape", "", "the `style` of a quote or separator within a value: backslash")
 	flags.BoolVar(&f.NoQuotes, "no-quotes", false, "a quote is ordinary text, as in many tab-separated dumps")
 	flags.StringVar((*string)(&f.DateOrder), "date-order", "", "the `order` in dates such as 01/02/2025: dmy, mdy or ymd")
 	flags.StringVar((*string)(&f.Decimal), "decimal", "", "the decimal `mark`: point or comma")
 	flags.StringArrayVar(&f.Nulls, "null", nil, "read this `text` as null in every field")
-	flags.StringArrayVar(&f.types, "type", nil, "give a field its type, as `FIELD=TYPE`")
+	flags.StringArrayVar(&f.types, "type", nil, "give a field its type, as `FIELD=TYPE`; epoch and epochMillis read counts since 1970")
+	flags.StringArrayVar(&f.nullsIn, "null-in", nil, "read a text as null in one field, as `FIELD=TEXT`")
+	flags.StringArrayVar(&f.dateFormats, "date-format", nil, "read a field's dates by a pattern such as %d.%m.%Y, as `FIELD=PATTERN`")
 	flags.StringVar(&f.Records, "records", "", "the dotted `path` to the rows in JSON, or . for the members of the whole file")
 	flags.StringArrayVar(&f.sheets, "sheet", nil, "the workbook's `sheet`; repeat it to load several")
 	flags.BoolVar(&f.AllSheets, "all-sheets", false, "load every sheet that has anything in it")
@@ -77,15 +84,8 @@ Whatever is skipped, renamed or assumed is printed, with the flag that settles i
 }
 
 func (a *app) sources(f *ingestFlags, paths []string) (sources []ingest.Source, err error) {
-	for _, given := range f.types {
-		at := strings.LastIndexByte(given, '=')
-		if at < 1 {
-			return nil, badUsage("--type takes FIELD=TYPE, as in --type zip=string.")
-		}
-		if f.Types == nil {
-			f.Types = map[string]catalog.Kind{}
-		}
-		f.Types[given[:at]] = catalog.Kind(strings.ToLower(given[at+1:]))
+	if err := f.readFieldFlags(); err != nil {
+		return nil, err
 	}
 	if f.Sheets = f.sheets; len(f.sheets) == 1 {
 		f.Sheet, f.Sheets = f.sheets[0], nil

@@ -7,6 +7,7 @@ import (
 	"github.com/candor/candor/engine/internal/ir"
 	"github.com/candor/candor/engine/internal/literal"
 	"github.com/candor/candor/engine/result"
+	"github.com/candor/candor/internal/datepattern"
 )
 
 // dateTexts are the functions that write and read times by a pattern.
@@ -29,7 +30,7 @@ func dateTexts() []Func {
 
 func formatDate(c *Call) ir.Expr {
 	pattern := c.constant(1)
-	if _, err := splitPattern(pattern); err != nil {
+	if _, err := datepattern.Split(pattern); err != nil {
 		return c.refuse(1, err)
 	}
 	for layout, bucket := range bucketPatterns {
@@ -43,7 +44,7 @@ func formatDate(c *Call) ir.Expr {
 // parseDate checks the text's shape first. DuckDB alone would read 25 as the year 25, and "epoch" as 1900.
 func parseDate(c *Call) ir.Expr {
 	pattern := strings.Trim(c.constant(1), " ")
-	shape, timed, err := readingShape(pattern)
+	shape, timed, err := datepattern.ReadingShape(pattern, "parseDate")
 	if err != nil {
 		return c.refuse(1, err)
 	}
