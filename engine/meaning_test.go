@@ -9,6 +9,7 @@ import (
 
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/engine/query"
+	"github.com/candor/candor/engine/result"
 )
 
 const meaningConfig = `
@@ -245,6 +246,21 @@ func TestAFilterThatReadsOtherRowsDrawsWhatItWouldWrittenOut(t *testing.T) {
 	named, written := f.ask("query", `{"entity":"t","filter":"high"}`), f.ask("query", `{"entity":"t","filter":"n > avg(n) and id != 7"}`)
 	if got, want := named.substance(named), written.substance(written); !slices.Equal(got, want) || len(named.Notices) == 0 {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestAFilterOnAPathNarrowsTheRequestsPath(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t).csv("lines", "k\n1\n2\n3\n4\n", "sales", "id,day\n1,2025-01-01\n2,2025-01-20\n3,2025-02-01\n4,2025-02-28\n").config(`
+entities:
+  lines:
+    relationships: {sale: {to: sales, keys: {k: id}}}
+    filters: {late: {formula: "sale.day >= '2025-01-15'"}}`)
+	if got := f.ask("aggregate", `{"entity":"lines","filter":"late","groupBy":[{"field":"sale.day","grain":"month"}]}`); !got.noticed(result.PartialPeriod) {
+		t.Errorf("got %s", got.text)
+	}
+	if got := f.ask("query", `{"entity":"lines","joins":[{"as":"sale","to":"sales","keys":{"k + 1":"id"}}],"filter":"late","fields":["k"]}`); got.items() != `{"k":2}`+"\n"+`{"k":3}`+"\n"+`{"k":4}` {
+		t.Errorf("under a join of that name, got %s", got.items())
 	}
 }
 

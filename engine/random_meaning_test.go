@@ -46,14 +46,13 @@ func TestViewsAnswerAsIfWrittenOut(t *testing.T) {
 			p = g.staged(tables, "")
 		}
 		tool, written = p.request()
-		var request map[string]any
-		decoder := json.NewDecoder(strings.NewReader(asJSON(written)))
-		decoder.UseNumber()
-		check(t, decoder.Decode(&request))
+		var request map[string]json.RawMessage
+		var entries []map[string]json.RawMessage
+		check(t, json.Unmarshal([]byte(asJSON(written)), &request))
+		check(t, json.Unmarshal(request["with"], &entries))
 		views := map[string]any{}
-		for _, entry := range request["with"].([]any) {
-			entry := entry.(map[string]any)
-			views[entry["as"].(string)] = entry
+		for _, entry := range entries {
+			views[unquoted(string(entry["as"]))] = entry
 			delete(entry, "as")
 		}
 		delete(request, "with")

@@ -65,7 +65,7 @@ func (c *call) stored(ctx context.Context, name, what string) (*catalog.Entity, 
 // listedView does not count the view's rows, which would run it.
 func (c *call) listedView(ctx context.Context, v savedView) (listed result.ListedEntity, err error) {
 	listed = result.ListedEntity{Name: v.name, Kind: result.ViewKind, Description: v.description, Freshness: []result.Freshness{}, Error: v.err}
-	if v.err != nil {
+	if v.plan == nil {
 		return listed, nil
 	}
 	listed.FieldCount, listed.Restricted = new(len(v.plan.Fields)), v.plan.Restricted()

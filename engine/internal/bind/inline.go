@@ -23,7 +23,22 @@ type home struct {
 }
 
 func (h home) resolve(name string) (*ir.Value, error) {
+	if h.sharesPath(name) {
+		return h.follow(h.root, name)
+	}
 	return h.onOwnRows(h.at, func(own *scope) (*ir.Value, error) { return own.resolve(name) })
+}
+
+// sharesPath reports whether a name is a path that leads the request's rows where it leads the definition's.
+// They then share one join, and a test of a partner's date is known to narrow that date.
+func (h home) sharesPath(name string) bool {
+	own := h.at.meanings.own.root
+	if h.at != h.root || h.query.Multiplied || own.has(name) || own.definition(name) != nil {
+		return false
+	}
+	theirs, rest := firstStep(own.ways(), name)
+	ours, _ := firstStep(h.root.ways(), name)
+	return rest != "" && theirs == ours
 }
 
 // locate finds the definition of some kind that a name means, and the step that has it. It returns nil if the name means anything else.
