@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/datasets"
 )
 
@@ -47,4 +48,16 @@ func TestJSONLinesAreNeverUnwrapped(t *testing.T) {
 	if got := outline(read(t, datasets.JSONLines, `{"k":1,"d":[{"a":1}]}`, datasets.Options{Format: datasets.JSONLines})); got != "k|d 1 assumed" {
 		t.Errorf("got %s", got)
 	}
+}
+
+// FuzzRecords holds that any JSON, at any path, is either read or refused with a reason.
+func FuzzRecords(f *testing.F) {
+	f.Add(`{"meta":{},"d":{"e":[{"a":1},{"a":[2]}]}}`, "d.e")
+	f.Add("{\"1\":{\"a\":1},\n\"2\":{\"a\":null}}[{}]", "")
+	f.Fuzz(func(t *testing.T, text, path string) {
+		table, err := read(t, datasets.JSON, text, datasets.Options{Records: path})
+		if err != nil && (catalog.AsError(err).Code == catalog.Internal || strings.Contains(err.Error(), "changed while")) || err == nil && int(table.Rows) > strings.Count(text, "{") {
+			t.Fatal(outline(table, err))
+		}
+	})
 }

@@ -31,7 +31,7 @@ func (s *sheet) cell(value string, marked cellMarkup) cell {
 		return cell{text: []byte(value)}
 	case marked.Type == "b":
 		return cell{text: strconv.AppendBool(nil, serial != 0)}
-	case len(value) < format.digits && serial >= 0 && serial == math.Floor(serial):
+	case format.digits > 0 && 0 <= serial && serial < math.Pow10(format.digits-1) && serial == math.Floor(serial):
 		return cell{text: fmt.Appendf(nil, "%0*.0f", format.digits, serial)}
 	case format.clock && 0 <= serial && serial < 1:
 		return cell{text: []byte(clockText(serial)), unit: timeOfDay}

@@ -84,7 +84,7 @@ func TestCellsOfASheet(t *testing.T) {
 		{cells: zero + "|" + five, about: onLoad, want: "integer 0 5 staleFormulas"},
 		{cells: zero + "|" + zero, want: "integer 0 0 staleFormulas"},
 		{cells: zero + "|" + five, want: "integer 0 5"},
-		{cells: "501@1", formats: []string{"00000"}, want: "string 00501"},
+		{cells: "501@1|2134.0@1|73301@1", formats: []string{"00000"}, want: "string 00501 02134 73301"},
 		{cells: "45718@1", formats: []string{"0.00"}, want: "integer 45718"},
 		{cells: "45718", builtIn: 81, want: "date 2025-03-02"},
 		{cells: "0@1", formats: []string{"d/m/yy"}, about: `<workbookPr date1904="true"/>`, want: "date 1904-01-01"},

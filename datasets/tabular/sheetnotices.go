@@ -20,10 +20,9 @@ func (s *sheet) noticeGaps(g *grid) error {
 			g.notify(catalog.Notice{Code: catalog.Assumed, Kind: kind, Message: message.Fact(fact, plural(n, noun), g.of()).Fix("%s", fix).String()})
 		}
 	}
-	tell(assumed.UnsavedFormulas, s.uncalculated, "formula", "%s with no saved result became null%s",
-		"open the workbook in a spreadsheet, save it, and load it again")
-	tell(assumed.StaleFormulas, s.doubtfulResults(), "formula", "The saved result of %s was loaded%s, but may be out of date or never calculated",
-		"open the workbook in a spreadsheet, recalculate it, save it, and load it again")
+	const recalculate = "open the workbook in a spreadsheet, recalculate it, save it, and load it again"
+	tell(assumed.UnsavedFormulas, s.uncalculated, "formula", "%s with no saved result became null%s", recalculate)
+	tell(assumed.StaleFormulas, s.doubtfulResults(), "formula", "The saved result of %s was loaded%s, but may be out of date or never calculated", recalculate)
 	tell(assumed.MergedCells, s.markup.mergedDown, "place", "A cell that is merged over rows fills only the first, which leaves nulls in %s%s",
 		"unmerge, fill down, and load it again")
 	hidden := slices.DeleteFunc(s.hiddenLines, func(line int) bool { return line < s.markup.tableFrom || line > g.rowsEnd })
