@@ -2,6 +2,8 @@ package catalog
 
 import (
 	"encoding/json"
+	"slices"
+	"strings"
 	"time"
 )
 
@@ -30,6 +32,8 @@ type Snapshot struct {
 	Findings []RowFindings `json:"findings,omitempty"`
 	// PreviousRows, if not nil, counts those of the snapshot that this one replaced.
 	PreviousRows *int64 `json:"previousRows,omitempty"`
+	// Appended is nil unless an append made the snapshot.
+	Appended *Appended `json:"appended,omitempty"`
 	// KeptTotals are the places in source order, from 1, of the rows that ended a part and were kept though they looked like totals.
 	KeptTotals []int64 `json:"keptTotals,omitempty"`
 
@@ -43,6 +47,12 @@ type Snapshot struct {
 
 	Source Source      `json:"source"`
 	Data   Fingerprint `json:"data"`
+}
+
+// Appended counts the rows of a batch that were new, and the old rows that the others replaced.
+type Appended struct {
+	Added    int64 `json:"added"`
+	Replaced int64 `json:"replaced"`
 }
 
 // Basis says how a snapshot's time is known.
@@ -147,6 +157,38 @@ type Source struct {
 	Files []SourceFile `json:"files,omitempty"`
 	// Options are the reading options, in the loader's own form.
 	Options json.RawMessage `json:"options,omitempty"`
+	// Batches, if rows have been appended, are the first load and each append, in order.
+	// Paths is then empty, so that a release that knows no batches loads none of them
+	// again in place of the whole. Files are those of all, and Options those of the last.
+	Batches []Batch `json:"batches,omitempty"`
+}
+
+// Batch is one of the loads that make up an entity. That of a stream has one file, with no path.
+type Batch struct {
+	Source
+	// Key, if not empty, is the fields by which its rows replaced earlier ones.
+	Key []string `json:"key,omitempty"`
+}
+
+// Loads returns the source's batches, or else itself as the only one.
+func (s Source) Loads() []Batch {
+	if len(s.Batches) == 0 {
+		return []Batch{{Source: s}}
+	}
+	return s.Batches
+}
+
+// Watched returns the loads whose files can still be compared with what was read:
+// not that of a stream, nor one whose paths were used again for a later batch.
+func (s Source) Watched() (watched []Source) {
+	later := map[string]bool{}
+	for _, load := range slices.Backward(s.Loads()) {
+		if paths := strings.Join(load.Paths, "\x00"); paths != "" && !later[paths] {
+			watched, later[paths] = append(watched, load.Source), true
+		}
+	}
+	slices.Reverse(watched)
+	return watched
 }
 
 // SourceFile is one part of a source, as it was when read.

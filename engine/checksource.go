@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"slices"
 	"time"
 
 	"github.com/candor/candor/catalog"
@@ -47,10 +48,20 @@ func (e *Engine) CheckSource(ctx context.Context, req query.CheckSource) (*resul
 	})
 }
 
+// sourceContent returns the most pressing finding about any of a source's loads.
 func sourceContent(ctx context.Context, source catalog.Source) (string, error) {
-	if len(source.Paths) == 0 {
-		return "notApplicable", nil
+	order, worst := []string{"notApplicable", "same", "missing", "different"}, 0
+	for _, load := range source.Watched() {
+		content, err := loadContent(ctx, load)
+		if err != nil {
+			return "", err
+		}
+		worst = max(worst, slices.Index(order, content))
 	}
+	return order[worst], nil
+}
+
+func loadContent(ctx context.Context, source catalog.Source) (string, error) {
 	listing, err := datasets.FindAgain(source)
 	same := len(listing.Parts) == len(source.Files)
 	for i := 0; err == nil && same && i < len(source.Files); i++ {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"slices"
 	"time"
 
 	"golang.org/x/sync/singleflight"
@@ -48,10 +49,17 @@ func (w *sourceWatch) states(entities []*catalog.Entity) []result.SourceState {
 	return states
 }
 
+// sourceState returns the most pressing state of any of a source's loads.
 func sourceState(source catalog.Source) result.SourceState {
-	if len(source.Paths) == 0 {
-		return result.NotApplicable
+	order := []result.SourceState{result.NotApplicable, result.Unchanged, result.NotChecked, result.Missing, result.Changed}
+	worst := 0
+	for _, load := range source.Watched() {
+		worst = max(worst, slices.Index(order, loadState(load)))
 	}
+	return order[worst]
+}
+
+func loadState(source catalog.Source) result.SourceState {
 	switch listing, err := datasets.FindAgain(source); {
 	case errors.Is(err, fs.ErrNotExist):
 		return result.Missing

@@ -54,6 +54,7 @@ var changes = []change{
 	{"first ingest", nil, []string{"ingest", "v1/a.csv"}, "", "a[1]"},
 	{"replacement", [][]string{{"ingest", "v1/a.csv"}}, []string{"ingest", "v2/a.csv"}, "a[1]", "a[2 1]"},
 	{"many entities", [][]string{{"ingest", "v1/a.csv"}}, []string{"ingest", "v2/a.csv", "v2/b.csv"}, "a[1]", "a[2 1]b[3]"},
+	{"append", [][]string{{"ingest", "v1/a.csv"}}, []string{"ingest", "v2/a.csv", "--append", "--key", "n"}, "a[1]", "a[2 1]"},
 	{"drop", [][]string{{"ingest", "v1/a.csv", "v2/b.csv"}, {"ingest", "v2/a.csv"}}, []string{"drop", "a"}, "a[2 1]b[3]", "b[3]"},
 	{"gc", [][]string{{"ingest", "v1/a.csv"}, {"ingest", "v2/a.csv"}, {"ingest", "v1/a.csv"}}, []string{"gc"}, "a[1 2 1]", "a[1]"},
 }

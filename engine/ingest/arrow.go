@@ -27,6 +27,8 @@ type arrowCopy struct {
 	label   string
 	out     *bufio.Writer
 	longest int
+	// columns declares the copy's to DuckDB.
+	columns []string
 }
 
 // copyArrow makes a plain copy of an Arrow file or stream in a folder, with its structs flattened.
@@ -44,19 +46,9 @@ func copyArrow(ctx context.Context, part datasets.Part, dir string) (*parquetFil
 	if err := errors.Join(c.copy(ctx, in), c.out.Flush(), out.Close()); err != nil {
 		return nil, err
 	}
-	var columns []string
-	for i, l := range c.leaves {
-		typ := "VARCHAR"
-		if c.leaves[i].sql = fmt.Sprint("p", i); l.typ.Kind == catalog.Binary {
-			c.leaves[i].sql = fmt.Sprintf("from_base64(p%d)", i)
-		} else if l.typ.Kind != "" {
-			typ = sqlgen.Type(l.typ)
-		}
-		columns = append(columns, fmt.Sprintf("p%d: '%s'", i, typ))
-	}
 	c.from = fmt.Sprintf(`read_csv(%s, auto_detect = false, hive_partitioning = false, compression = 'none', header = false, delim = ',',
 		quote = '"', escape = '"', allow_quoted_nulls = false, max_line_size = %d, columns = {%s, spare: 'VARCHAR'})`,
-		literalPath(out.Name()), max(defaultLineBytes, c.longest+1), strings.Join(columns, ", "))
+		literalPath(out.Name()), max(defaultLineBytes, c.longest+1), strings.Join(c.columns, ", "))
 	return &c.parquetFile, nil
 }
 
@@ -90,7 +82,7 @@ func (c *arrowCopy) copy(ctx context.Context, in *os.File) (err error) {
 	}
 	for _, field := range batches.Schema().Fields() {
 		for _, column := range flattenArrow(field.Name, field, array.MakeArrayOfNull(memory.DefaultAllocator, field.Type, 0)) {
-			c.names, c.leaves = append(c.names, column.name), append(c.leaves, leaf{value: value{typ: column.typ}, lost: column.lost})
+			c.declare(column)
 		}
 	}
 	if len(c.names) > datasets.MaxColumns {
@@ -110,6 +102,18 @@ func (c *arrowCopy) copy(ctx context.Context, in *os.File) (err error) {
 			return err
 		}
 	}
+}
+
+func (c *arrowCopy) declare(column arrowColumn) {
+	name, written := fmt.Sprint("p", len(c.names)), "VARCHAR"
+	v := leaf{value: value{name, column.typ}, lost: column.lost}
+	if v.typ.Kind == catalog.Binary {
+		v.sql = "from_base64(" + name + ")"
+	} else if v.typ.Kind != "" {
+		written = sqlgen.Type(v.typ)
+	}
+	c.names, c.leaves = append(c.names, column.name), append(c.leaves, c.writer.restore(v, column.field, false))
+	c.columns = append(c.columns, name+": '"+written+"'")
 }
 
 func (c *arrowCopy) write(ctx context.Context, batch arrow.RecordBatch) error {

@@ -18,8 +18,9 @@ import (
 
 // arrowColumn reads an array as one of the contract's types.
 type arrowColumn struct {
-	name string
-	typ  catalog.Type
+	name  string
+	field arrow.Field
+	typ   catalog.Type
 	// lost says what reading it loses, if anything.
 	lost string
 	// at returns the zero value for null.
@@ -32,7 +33,7 @@ func flattenArrow(name string, field arrow.Field, values arrow.Array) (columns [
 	members, _ := values.(*array.Struct)
 	if !isStruct {
 		column := readArrow(field, values)
-		column.name = name
+		column.name, column.field = name, field
 		return []arrowColumn{column}
 	}
 	for i, member := range of.Fields() {
@@ -81,7 +82,7 @@ func readArrow(field arrow.Field, values arrow.Array) arrowColumn {
 	case meaning == "arrow.uuid" && values.DataType().ID() == arrow.FIXED_SIZE_BINARY:
 		ids, _ := values.(*array.FixedSizeBinary)
 		return spelled(catalog.Type{Kind: catalog.String}, func(i int) string { return uuid.UUID(ids.Value(i)).String() }).unlessNull(values)
-	case meaning != "":
+	case meaning != "" && meaning != "pandas.period":
 		c.lost = "has the Arrow extension type " + catalog.Quote(meaning) + ", so its values are as stored, without that meaning"
 	}
 	return c
@@ -106,6 +107,8 @@ func arrowValues(values arrow.Array) arrowColumn {
 		return spelled(kind(catalog.Boolean), a.ValueStr)
 	case *array.Int8, *array.Int16, *array.Int32, *array.Int64, *array.Uint8, *array.Uint16, *array.Uint32:
 		return spelled(kind(catalog.Integer), a.ValueStr)
+	case *array.Duration:
+		return spelled(kind(catalog.Integer), func(i int) string { return strconv.FormatInt(int64(a.Value(i)), 10) })
 	case *array.Uint64:
 		return spelled(catalog.Type{Kind: catalog.Integer, Precision: catalog.MaxDigits}, a.ValueStr)
 	case *array.Float64:

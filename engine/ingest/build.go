@@ -61,10 +61,11 @@ func (l *loader) stage(ctx context.Context, j *job, snap *catalog.Snapshot) erro
 		return err
 	}
 	defer os.RemoveAll(work)
-	if len(j.Paths) == 0 {
-		if err := j.spool(ctx, work); err != nil {
-			return err
-		}
+	if j.Append || len(j.replay) > 0 {
+		return l.stageBatches(ctx, j, snap, work)
+	}
+	if err := j.spool(ctx, work); err != nil {
+		return err
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	stamped := make(chan error, 1)
@@ -72,24 +73,39 @@ func (l *loader) stage(ctx context.Context, j *job, snap *catalog.Snapshot) erro
 	stamping.Go(func() { stamped <- j.stamp(ctx, snap, l.fingerprints) }) // hashing takes one core, and loading can't always use them all
 	defer stamping.Wait()
 	defer cancel()
-	opened, err := l.open(ctx, j)
+	t, err := l.tableOf(ctx, j, work, nil)
 	if err != nil {
-		return err
-	}
-	t, err := l.read(ctx, opened, work)
-	if err != nil {
-		return err
-	}
-	j.Options.Table = opened.Options.Table
-	j.family.narrow(&j.Options, t)
-	if err := t.apply(j.Options); err != nil {
 		return err
 	}
 	if snap.Source.Options, err = json.Marshal(j.Options); err != nil {
 		return err
 	}
-	snap.ForeignKeys = t.foreignKeys
-	snap.Fields, snap.Notices, snap.KeptTotals = t.fields, slices.Concat(t.notices, opened.passedOver(), j.notices), t.keptTotals
+	if err := l.write(ctx, j, t, snap); err != nil {
+		return err
+	}
+	return <-stamped
+}
+
+// tableOf reads a job's source, keeping some fields as text unless its options say otherwise.
+// It settles those options, for recording.
+func (l *loader) tableOf(ctx context.Context, j *job, work string, text []string) (*table, error) {
+	opened, err := l.open(ctx, j)
+	if err != nil {
+		return nil, err
+	}
+	opened.keepAsText(text...)
+	t, err := l.read(ctx, opened, work)
+	if err != nil {
+		return nil, err
+	}
+	j.Options.Table, t.notices = opened.Options.Table, slices.Concat(t.notices, opened.passedOver(), j.notices)
+	j.family.narrow(&j.Options, t)
+	return t, t.apply(j.Options)
+}
+
+// write stores a table as a snapshot's data, and examines it.
+func (l *loader) write(ctx context.Context, j *job, t *table, snap *catalog.Snapshot) (err error) {
+	snap.Fields, snap.Notices, snap.KeptTotals, snap.ForeignKeys = t.fields, t.notices, t.keptTotals, t.foreignKeys
 	var path string
 	if snap.ID, path, err = l.scratch.Stage(); err != nil {
 		return err
@@ -107,7 +123,7 @@ func (l *loader) stage(ctx context.Context, j *job, snap *catalog.Snapshot) erro
 	}
 	if snap.Rows != t.rows {
 		return catalog.Errorf(catalog.BadInput, "%s should have %d rows, but %d were read",
-			catalog.Quote(j.Parts[0].Label), t.rows, snap.Rows).
+			catalog.Quote(t.inputs[0].label), t.rows, snap.Rows).
 			Fix("export it again")
 	}
 	if err := l.clearInfinities(ctx, snap); err != nil {
@@ -121,7 +137,7 @@ func (l *loader) stage(ctx context.Context, j *job, snap *catalog.Snapshot) erro
 		return err
 	}
 	j.Progress("saving", 0)
-	return cmp.Or(l.db.Finish(ctx, snap.ID), <-stamped)
+	return l.db.Finish(ctx, snap.ID)
 }
 
 func (l *loader) read(ctx context.Context, j *job, work string) (*table, error) {

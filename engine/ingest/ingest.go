@@ -37,6 +37,10 @@ type Source struct {
 	Options    datasets.Options
 	// Tables chooses some of a database's, in place of Options.Table.
 	Tables []string
+	// Append adds the rows to the entity's. They are read with its recorded options, overlaid by Options.
+	Append bool
+	// Key names the fields by which appended rows replace older ones. Later appends keep to it.
+	Key []string
 	// Progress, if not nil, is told the share of a phase that is done.
 	Progress func(phase string, share float64)
 }
@@ -53,6 +57,8 @@ type loader struct {
 	// fingerprints and copies save reading a file again for each entity in it.
 	fingerprints map[version]catalog.Fingerprint
 	copies       map[copyKey]string
+	// bases maps an entity to the snapshot that its new one was worked out from.
+	bases map[string]string
 }
 
 // Load makes each source its entity's current snapshot: all of them, or none.
@@ -108,7 +114,7 @@ func checkName(name string) error {
 }
 
 func begin(ctx context.Context, storeDir string) (l *loader, err error) {
-	l = &loader{staged: map[string]string{}, fingerprints: map[version]catalog.Fingerprint{}, copies: map[copyKey]string{}}
+	l = &loader{staged: map[string]string{}, fingerprints: map[version]catalog.Fingerprint{}, copies: map[copyKey]string{}, bases: map[string]string{}}
 	if l.store, err = store.At(storeDir); err != nil {
 		return nil, err
 	}
@@ -133,6 +139,9 @@ func (l *loader) close() { _ = errors.Join(l.db.Close(), l.scratch.Close()) }
 func (l *loader) commit(ctx context.Context, snaps []*catalog.Snapshot) error {
 	return l.store.Commit(ctx, l.scratch, snaps, func(before *catalog.History) error {
 		for _, snap := range snaps {
+			if err := l.checkBase(snap, before); err != nil {
+				return err
+			}
 			for _, entry := range slices.Backward(before.Entries) {
 				if entry.Entity != snap.Entity {
 					continue

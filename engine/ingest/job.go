@@ -28,10 +28,12 @@ type job struct {
 	// family is shared by the jobs that one source was split into, and notices tell of that.
 	family  *family
 	notices []catalog.Notice
+	// replay, if not empty, is the batches that the entity is to be made from again.
+	replay []*job
 }
 
 func newJob(source Source) (*job, error) {
-	j := &job{Source: source, named: source.Name != ""}
+	j := &job{Source: source, named: source.Name != "" || source.Append}
 	if j.Progress == nil {
 		j.Progress = func(string, float64) {}
 	}
@@ -45,6 +47,9 @@ func newJob(source Source) (*job, error) {
 	}
 	if err := cmp.Or(checkName(j.Name), j.Options.Check()); err != nil {
 		return nil, err
+	}
+	if len(j.Key) > 0 && !j.Append {
+		return nil, catalog.Errorf(catalog.InvalidRequest, "--key is for --append").Fix("to declare an entity's key, set key in candor.yaml")
 	}
 	// A day's grace allows for a date given in a zone that is ahead of UTC.
 	if j.SnapshotAt.After(time.Now().Add(24 * time.Hour)) {
@@ -70,8 +75,11 @@ func newJob(source Source) (*job, error) {
 	return j, nil
 }
 
-// spool copies a stream to a file, which can be read twice.
+// spool copies a stream, if the source is one, to a file, which can be read twice.
 func (j *job) spool(ctx context.Context, dir string) error {
+	if len(j.Paths) > 0 {
+		return nil
+	}
 	part := datasets.Part{Path: filepath.Join(dir, "stream"+filepath.Ext(j.pipe)), Label: "standard input"}
 	to, err := os.Create(part.Path)
 	if err != nil {
@@ -150,6 +158,11 @@ func versionOf(part datasets.Part) version {
 
 // unchanged fails if the source is no longer as it was found.
 func (j *job) unchanged() error {
+	for _, batch := range j.replay {
+		if err := batch.unchanged(); err != nil {
+			return err
+		}
+	}
 	if len(j.Paths) == 0 {
 		return nil
 	}

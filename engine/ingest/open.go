@@ -82,8 +82,18 @@ func (j *job) addSourceField(name string) error {
 		file := datasets.Pair{Key: name, Value: strings.ToValidUTF8(path.Base(part.Label), "\uFFFD")}
 		j.Parts[i].SourceField, j.Parts[i].Partition = name, append(slices.Clone(part.Partition), file)
 	}
-	types := map[string]catalog.Kind{name: catalog.String}
+	j.keepAsText(name)
+	return nil
+}
+
+// keepAsText makes strings of those of some fields that have no --type or --date-format.
+func (j *job) keepAsText(fields ...string) {
+	types := map[string]catalog.Kind{}
+	for _, name := range fields {
+		if j.Options.TypeOf(name) == "" && j.Options.DateFormatOf(name) == "" {
+			types[name] = catalog.String
+		}
+	}
 	maps.Copy(types, j.Options.Types)
 	j.Options.Types = types
-	return nil
 }

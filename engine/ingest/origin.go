@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -11,12 +12,13 @@ import (
 	"github.com/candor/candor/internal/message"
 )
 
-// origin is where a snapshot's rows came from. A stream has no paths.
+// origin is where a snapshot's rows came from. A stream has no paths, and batches go by the first.
 type origin struct{ paths, member, table, sheet string }
 
 func originOf(snap *catalog.Snapshot) origin {
-	opts, _ := datasets.Recorded(snap.Source) // options that can't be read chose nothing that is known
-	paths := strings.Join(slices.Sorted(slices.Values(snap.Source.Paths)), "\x00")
+	first := snap.Source.Loads()[0].Source
+	opts, _ := datasets.Recorded(first) // options that can't be read chose nothing that is known
+	paths := strings.Join(slices.Sorted(slices.Values(first.Paths)), "\x00")
 	return origin{paths, opts.Member, strings.ToLower(opts.Table), strings.ToLower(opts.Sheet)}
 }
 
@@ -25,6 +27,10 @@ func noticeOtherSource(snap, previous *catalog.Snapshot) {
 	now, was := originOf(snap), originOf(previous)
 	var from string
 	switch {
+	case len(snap.Source.Batches) > 0:
+		return
+	case len(previous.Source.Batches) > 0:
+		from = fmt.Sprintf("%d batches", len(previous.Source.Batches))
 	case now == was, now.paths == "" && was.paths == "":
 		return
 	case now.paths == was.paths:
@@ -40,6 +46,6 @@ func noticeOtherSource(snap, previous *catalog.Snapshot) {
 	snap.Notices = append(snap.Notices, catalog.Notice{
 		Code: catalog.Assumed, Kind: assumed.SourceReplaced, Flag: "--as",
 		Message: message.Fact("This replaces rows that came from a different source, %s", from).
-			Fix("to keep both, load each under its own name with --as").String(),
+			Fix("to keep both, load each under its own name with --as, or give --append").String(),
 	})
 }

@@ -61,6 +61,7 @@ func Refresh(ctx context.Context, storeDir string, names []string, progress func
 				}
 				defer l.close()
 			}
+			l.bases[entry.Entity] = entry.ID
 			if progress != nil {
 				j.Progress = func(phase string, share float64) { progress(entry.Entity, phase, share) }
 			}
@@ -82,6 +83,13 @@ func Refresh(ctx context.Context, storeDir string, names []string, progress func
 	return outcomes, err
 }
 
+func (o Outcome) failed(err error) Outcome {
+	if o.Status, o.Err = Failed, catalog.AsError(err); errors.Is(err, fs.ErrNotExist) {
+		o.Status = Missing
+	}
+	return o
+}
+
 // examine looks at an entity's source, without reading it. It returns a job if there is one to do.
 func examine(s *store.Store, history *catalog.History, entry catalog.Entry) (Outcome, *job) {
 	o := Outcome{Name: entry.Entity, Status: NoSource}
@@ -89,8 +97,11 @@ func examine(s *store.Store, history *catalog.History, entry catalog.Entry) (Out
 	var opts datasets.Options
 	var j *job
 	if o.Snapshot, err = history.Manifest(entry); err == nil {
-		if len(o.Snapshot.Source.Paths) == 0 {
+		if len(o.Snapshot.Source.Watched()) == 0 {
 			return o, nil
+		}
+		if len(o.Snapshot.Source.Batches) > 0 {
+			return examineBatches(s, o)
 		}
 		opts, err = datasets.Recorded(o.Snapshot.Source)
 	}
@@ -98,10 +109,7 @@ func examine(s *store.Store, history *catalog.History, entry catalog.Entry) (Out
 		j, err = newJob(Source{Name: entry.Entity, Paths: o.Snapshot.Source.Paths, Options: opts})
 	}
 	if err != nil {
-		if o.Status, o.Err = Failed, catalog.AsError(err); errors.Is(err, fs.ErrNotExist) {
-			o.Status = Missing
-		}
-		return o, nil
+		return o.failed(err), nil
 	}
 	if _, damage := s.DataFile(o.Snapshot); damage == nil && j.Matches(o.Snapshot.Source.Files) {
 		o.Status, j = Unchanged, nil

@@ -208,10 +208,11 @@ func arrowStream(t *testing.T) string {
 		{Name: "kind", Type: &arrow.DictionaryType{IndexType: arrow.PrimitiveTypes.Int8, ValueType: arrow.BinaryTypes.String}, Nullable: true},
 		{Name: "at", Type: &arrow.TimestampType{Unit: arrow.Nanosecond, TimeZone: "UTC"}, Nullable: true},
 		{Name: "exact", Type: &arrow.Decimal128Type{Precision: 38, Scale: 2}, Nullable: true},
+		{Name: "took", Type: arrow.FixedWidthTypes.Duration_ms, Nullable: true},
 		{Name: "raw", Type: arrow.BinaryTypes.Binary, Nullable: true},
 	}, nil)
 	batch, _, err := array.RecordFromJSON(memory.DefaultAllocator, schema, strings.NewReader(
-		`[{"s":{"f":0.1},"list":[1,null],"kind":"a\",\nb","at":"2025-01-02T03:04:05.000000006Z","exact":"12345678901234567890.25","raw":"AP8="},{"kind":""}]`))
+		`[{"s":{"f":0.1},"list":[1,null],"kind":"a\",\nb","at":"2025-01-02T03:04:05.000000006Z","exact":"12345678901234567890.25","took":1500,"raw":"AP8="},{"kind":""}]`))
 	check(t, err)
 	var out bytes.Buffer
 	w := ipc.NewWriter(&out, ipc.WithSchema(schema))
@@ -223,8 +224,8 @@ func arrowStream(t *testing.T) string {
 func TestAnArrowStreamKeepsItsTypes(t *testing.T) {
 	d := newDesk(t)
 	d.load(Source{Paths: d.file("stream", arrowStream(t))}, "stream")
-	d.holds("stream", `[{"s.f":0.1,"list":[1,null],"kind":"a\",\nb","at":"2025-01-02T03:04:05.000000006Z","exact":"12345678901234567890.25","raw":"AP8="},`+
-		`{"s.f":null,"list":null,"kind":"","at":null,"exact":null,"raw":null}]`)
+	d.holds("stream", `[{"s.f":0.1,"list":[1,null],"kind":"a\",\nb","at":"2025-01-02T03:04:05.000000006Z","exact":"12345678901234567890.25","took":1.5,"raw":"AP8="},`+
+		`{"s.f":null,"list":null,"kind":"","at":null,"exact":null,"took":null,"raw":null}]`)
 }
 
 func TestACopyBesidePlainFilesIsNotAPart(t *testing.T) {

@@ -76,7 +76,7 @@ func loadDemo(ctx context.Context, s *store.Store) error {
 		var sources []ingest.Source
 		for _, t := range tables {
 			if entry, exists := history.Current(t.Name); exists {
-				if snap, err := history.Manifest(entry); err != nil || !strings.HasPrefix(snap.Description, demo.Label) || len(snap.Source.Paths) > 0 {
+				if snap, err := history.Manifest(entry); err != nil || !strings.HasPrefix(snap.Description, demo.Label) || len(snap.Source.Files) > 0 {
 					return badUsage("This store already has an entity %s, which the demo would replace", catalog.Quote(t.Name)).
 						Fix("give --store another folder")
 				}

@@ -16,8 +16,9 @@ import (
 type ingestFlags struct {
 	as, snapshotAt, description string
 	skipLines, skipFooter       int
-	types, sheets, tables       []string
 	nullsIn, dateFormats        []string
+	types, sheets, tables, key  []string
+	append                      bool
 	datasets.Options
 }
 
@@ -33,6 +34,7 @@ archive. A folder is one entity made of parts, and - is standard input.
 Whatever is skipped, renamed or assumed is printed, with the flag that settles it.`,
 		Example: `  candor ingest orders.csv customers.parquet
   candor ingest exports/ --as orders --snapshot-at 2025-03-01T06:00:00Z
+  candor ingest monday.csv --as orders --append --key id
   candor ingest preise.csv --encoding windows-1252 --decimal comma --type plz=string
   gunzip -c events.jsonl.gz | candor ingest - --as events`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
@@ -55,6 +57,8 @@ Whatever is skipped, renamed or assumed is printed, with the flag that settles i
 	a.takesFormat(cmd)
 	flags := cmd.Flags()
 	flags.StringVar(&f.as, "as", "", "load all the paths as one entity with this `name`")
+	flags.BoolVar(&f.append, "append", false, "add the rows to those that the entity has, reading them with its recorded options")
+	flags.StringSliceVar(&f.key, "key", nil, "with --append, a new row replaces the old one that has the same `fields`")
 	flags.StringVar(&f.snapshotAt, "snapshot-at", "", "the `time` that the data is as of (default: when the file was modified)")
 	flags.StringVar(&f.description, "description", "", "a `text` that says what the entity holds")
 	flags.StringVar((*string)(&f.Format), "input-format", "", "the files' `format`: csv, tsv, parquet, json, jsonl, xlsx, arrow or sqlite")
@@ -90,7 +94,7 @@ func (a *app) sources(f *ingestFlags, paths []string) (sources []ingest.Source, 
 	if f.Sheets = f.sheets; len(f.sheets) == 1 {
 		f.Sheet, f.Sheets = f.sheets[0], nil
 	}
-	shared := ingest.Source{Name: f.as, Tables: f.tables, Description: f.description, Options: f.Options}
+	shared := ingest.Source{Name: f.as, Tables: f.tables, Append: f.append, Key: f.key, Description: f.description, Options: f.Options}
 	if f.snapshotAt != "" {
 		var ok bool
 		if shared.SnapshotAt, _, ok = catalog.ParseTime(f.snapshotAt, time.UTC); !ok {

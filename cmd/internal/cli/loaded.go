@@ -25,11 +25,12 @@ type loadReport struct {
 type loadedEntity struct {
 	Name string `json:"name"`
 	// Status is set by refresh.
-	Status     ingest.Status    `json:"status,omitempty"`
-	SnapshotID string           `json:"snapshotId,omitempty"`
-	SnapshotAt time.Time        `json:"snapshotAt,omitzero"`
-	Rows       *int64           `json:"rows,omitempty"`
-	Notices    []catalog.Notice `json:"notices"`
+	Status     ingest.Status `json:"status,omitempty"`
+	SnapshotID string        `json:"snapshotId,omitempty"`
+	SnapshotAt time.Time     `json:"snapshotAt,omitzero"`
+	Rows       *int64        `json:"rows,omitempty"`
+	*catalog.Appended
+	Notices []catalog.Notice `json:"notices"`
 	// Findings are those that the default role sees, and that are not expected.
 	Findings []result.Notice `json:"findings,omitempty"`
 	// Withheld gives the class of each field that is not public.
@@ -90,7 +91,7 @@ func loaded(o ingest.Outcome, config *catalog.Config) loadedEntity {
 		e.SnapshotID, e.SnapshotAt, e.Rows, e.fields = snap.ID, snap.SnapshotAt, &snap.Rows, len(snap.Fields)
 	}
 	if isNew(o) {
-		e.Notices = append(e.Notices, snap.Notices...)
+		e.Notices, e.Appended = append(e.Notices, snap.Notices...), snap.Appended
 		for _, f := range snap.Fields {
 			if class := snap.Class(config.Entity(snap.Entity), f.Name); class != catalog.Public {
 				e.Withheld[f.Name] = class
@@ -113,6 +114,9 @@ func (a *app) showLoaded(e loadedEntity, configFile string) {
 		}
 	default:
 		a.out.Heading("%s: %s, %s, as of %s (snapshot %s)", e.Name, render.Count(*e.Rows, "row"), render.Count(int64(e.fields), "field"), render.Stamp(e.SnapshotAt), e.SnapshotID)
+	}
+	if e.Appended != nil {
+		a.out.Line("Added %s, and replaced %s.", render.Count(e.Added, "row"), render.Count(e.Replaced, "row"))
 	}
 	seen := map[catalog.NoticeCode]int{}
 	for _, n := range e.Notices {
