@@ -11,7 +11,7 @@ var keepUnit = []string{
 
 // Unit returns that of the call's result, or "" if it has none or it is not certain.
 func (c *Call) Unit() string {
-	if !slices.Contains(keepUnit, c.Func.Name) {
+	if !slices.Contains(keepUnit, c.Name) {
 		return ""
 	}
 	var units []string
