@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"strings"
 
 	"github.com/candor/candor/datasets"
 )
@@ -101,7 +102,8 @@ func (d *delimited) next() (*record, error) {
 			}
 			d.record.cells = append(d.record.cells[:0], cell{text: data[:end]})
 			if !d.backslash && bytes.Contains(data[:end], []byte(`\"`)) {
-				d.record.fault += escapeHint
+				fault, _, _ := strings.Cut(d.record.fault, " (")
+				d.record.fault = fault + escapeHint
 			}
 		}
 		if flaw := d.source.flaw(data[:end]); flaw != nil {

@@ -99,7 +99,7 @@ func (g *grid) startsTable(r *record) bool {
 		switch valued := !column.mostlyText() && column.classes[booleans].count == 0 && column.classes[words].count <= column.symbols+1; {
 		case isDatum(c):
 			return false
-		case valued && isName(c):
+		case valued && (isName(c) || g.header != nil && isYear(c) && isYear(g.header.at(i))):
 			names++
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"github.com/candor/candor/internal/lazy"
 )
@@ -39,17 +40,33 @@ var (
 	sentence    = lazy.Regexp(`(\S+ ){3}\S+\.$|。$`)
 )
 
-// labelStarts spares nearly every row the patterns above.
-var labelStarts = sync.OnceValue(func() map[uint32]bool {
-	starts := map[uint32]bool{}
-	for word := range strings.SplitSeq(strings.Join([]string{totalWords, totalPrefixes, meanWords, statisticWords, noteWords, "copyright|end of"}, "|"), "|") {
+// labelWords holds the words above by how they start. It spares nearly every row the patterns.
+var labelWords = sync.OnceValue(func() map[uint32][]string {
+	words := map[uint32][]string{}
+	all := []string{totalWords, totalPrefixes, meanWords, statisticWords, noteWords, "subtotal|subtotals|subtotale|grandtotal|copyright|end of"}
+	for word := range strings.SplitSeq(strings.Join(all, "|"), "|") {
 		letters := []rune(word)
 		for _, spelled := range []string{word, strings.ToUpper(word), strings.ToUpper(string(letters[0])) + string(letters[1:])} {
-			starts[startOf([]byte(spelled))] = true
+			if start := startOf([]byte(spelled)); !slices.Contains(words[start], word) {
+				words[start] = append(words[start], word)
+			}
 		}
 	}
-	return starts
+	return words
 })
+
+func startsWithLabelWord(label []byte) bool {
+	for _, word := range labelWords()[startOf(label)] {
+		n := len(word)
+		whole := len(label) == n || len(label) > n && (word == "gesamt" || !isLetter(label[n]))
+		if whole && strings.EqualFold(string(label[:n]), word) {
+			return true
+		}
+	}
+	return false
+}
+
+func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
 
 // startOf packs the first three bytes of a label, with ASCII letters in lower case.
 func startOf(label []byte) uint32 {
@@ -64,8 +81,8 @@ func labelsFooter(label []byte) bool {
 	if endsInTotal(label) {
 		return true
 	}
-	if label[0]|0x20 >= 'a' && !bytes.HasPrefix(label, []byte("©")) && !labelStarts()[startOf(label)] {
-		return false
+	if !startsWithLabelWord(label) {
+		return !isLetter(label[0]) && (label[0] < utf8.RuneSelf || bytes.HasPrefix(label, []byte("©"))) && noteLabel().Match(label)
 	}
 	return totalLabel().Match(label) || meanLabel().Match(label) || statisticLabel().Match(label) ||
 		noteLabel().Match(label) || noteOpening().Match(label)

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/datasets"
@@ -191,7 +193,7 @@ func TestJSONLayouts(t *testing.T) {
 	})
 }
 
-// FuzzLayout holds that any bytes are either read or refused with a reason, and that no row is made up.
+// FuzzLayout holds that any bytes are either read or refused with a reason, that no row is made up, and that no line is lost in silence.
 func FuzzLayout(f *testing.F) {
 	for _, seed := range []string{"a,b\n1,2\n", "Title\n\na;b\r\n\"x\ny\";1,5\r\nTotal;1,5\r\n", "sep=|\na|b\n1/2/2025|$5\n", "a\tb\n\"x\" y\t12:30 PM\n,\n", `[{"a":{"b":[1e9,"2025-01-01"]}}]`} {
 		f.Add(seed, uint8(0))
@@ -220,5 +222,31 @@ func FuzzLayout(f *testing.F) {
 		if err != nil && (catalog.AsError(err).Code == catalog.Internal || strings.Contains(err.Error(), "changed while")) || err == nil && int(table.Rows) > len(text) {
 			t.Fatal(outline(table, err))
 		}
+		if err == nil && format == datasets.CSV && !strings.ContainsAny(text, "\"\\\x00") && utf8.ValidString(text) && !strings.Contains(text, "sep=") {
+			checkEveryLineCounts(t, text, opts, table)
+		}
 	})
+}
+
+// checkEveryLineCounts holds that each line with a letter or digit is the header, a row, or told of.
+func checkEveryLineCounts(t *testing.T, text string, opts datasets.Options, table *Table) {
+	lines, told := int64(0), table.Rows
+	for line := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == '\r' }) {
+		if strings.ContainsFunc(line, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) {
+			lines++
+		}
+	}
+	if !opts.NoHeader {
+		told += int64(max(1, opts.HeaderRows))
+	}
+	for _, n := range table.Notices {
+		if n.Code == catalog.LinesSkipped || n.Code == catalog.RowsRejected {
+			told += n.Rows
+		} else if n.Kind == "headerJoined" {
+			told++
+		}
+	}
+	if told < lines {
+		t.Fatalf("%d of %d lines are accounted for: %s", told, lines, outline(table, nil))
+	}
 }
