@@ -27,6 +27,9 @@ func (o Options) Ignored(format Format, judged bool) (notices []catalog.Notice) 
 		{"--no-header", o.NoHeader, grid},
 		{"--header-rows", o.HeaderRows > 0, grid},
 		{"--sheet", o.Sheet != "" || len(o.Sheets) > 0, format == XLSX},
+		{"--all-sheets", o.AllSheets, format == XLSX},
+		{"--table", o.Table != "", format == SQLite},
+		{"--member", o.Member != "", false}, // unpacking an archive uses it up
 		{"--records", o.Records != "", json},
 		{"--date-order", o.DateOrder != "", judged},
 		{"--decimal", o.Decimal != "", judged},

@@ -12,6 +12,7 @@ import (
 	"github.com/candor/candor/catalog/store"
 	"github.com/candor/candor/datasets"
 	"github.com/candor/candor/engine/internal/sqlgen"
+	"github.com/candor/candor/internal/assumed"
 )
 
 // stageBatches stages the current snapshot with one batch more, or all of its batches read again.
@@ -85,7 +86,7 @@ func (p *pile) start(ctx context.Context, j *job) error {
 	p.snap.Source = catalog.Source{Files: slices.Clone(base.Source.Files), Batches: slices.Clone(base.Source.Loads())}
 	t := storedTable(base)
 	p.tables, j.family = []*table{t}, &family{label: base.Entity, asked: j.Options}
-	if j.Options, err = overlay(base.Source, j.Options); err != nil {
+	if j.Options, err = overlay(base.Source, j.Options, j.Tables); err != nil {
 		return err
 	}
 	j.family.narrow(new(datasets.Options), t)
@@ -137,10 +138,13 @@ func (l *loader) checkBase(snap *catalog.Snapshot, before *catalog.History) erro
 }
 
 // overlay returns the recorded options with those that are given laid over them. What was dropped stays dropped.
-func overlay(source catalog.Source, given datasets.Options) (datasets.Options, error) {
+func overlay(source catalog.Source, given datasets.Options, tables []string) (datasets.Options, error) {
 	opts, err := datasets.Recorded(source)
 	if err != nil {
 		return opts, err
+	}
+	if len(tables) > 0 {
+		opts.Table = ""
 	}
 	if given.Sheet != "" || severalSheets(given) {
 		opts.Sheet, opts.Sheets, opts.AllSheets = "", nil, false
@@ -195,6 +199,10 @@ func (p *pile) add(ctx context.Context, j *job, work string) error {
 		return err
 	}
 	j.Options.Table = read.Options.Table
+	given := read.family.asked.Ignored(datasets.Parquet, false)            // no flag applies to that, so each that was given is listed
+	t.notices = slices.DeleteFunc(t.notices, func(n catalog.Notice) bool { // a recorded flag may be for another batch's format
+		return (n.Kind == assumed.FlagIgnored || n.Kind == assumed.SkipIgnored) && !slices.Contains(given, n)
+	})
 	if stamp.Source.Options, err = json.Marshal(j.Options); err != nil {
 		return err
 	}

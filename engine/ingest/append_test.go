@@ -68,6 +68,14 @@ func TestAPathThatIsAppendedEachDayIsNotReplayed(t *testing.T) {
 	d.holds("e", `[{"n":1},{"n":22}]`)
 }
 
+func TestABatchMayBeInAnotherFormat(t *testing.T) {
+	d := newDesk(t)
+	d.load(Source{Paths: d.file("a.zip", archive(t, map[string]string{"a.db": database(t, "CREATE TABLE e AS SELECT 1 AS n")}))}, "e")
+	if snap := d.appends("b.csv", "n\n2\n"); snap.Rows != 2 || len(snap.Notices) > 0 {
+		t.Errorf("got %d rows and %+v", snap.Rows, snap.Notices)
+	}
+}
+
 func TestAppendsThatAreRefused(t *testing.T) {
 	d := newDesk(t)
 	const first = "id,on\n1,31/01/2025\n"

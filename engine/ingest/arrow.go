@@ -2,7 +2,6 @@ package ingest
 
 import (
 	"bufio"
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -12,8 +11,6 @@ import (
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
-	"github.com/apache/arrow-go/v18/arrow/arrio"
-	"github.com/apache/arrow-go/v18/arrow/ipc"
 	"github.com/apache/arrow-go/v18/arrow/memory"
 
 	"github.com/candor/candor/catalog"
@@ -43,7 +40,7 @@ func copyArrow(ctx context.Context, part datasets.Part, dir string) (*parquetFil
 		return nil, err
 	}
 	c := &arrowCopy{label: part.Label, out: bufio.NewWriterSize(out, 1<<20)}
-	if err := errors.Join(c.copy(ctx, in), c.out.Flush(), out.Close()); err != nil {
+	if err := errors.Join(c.copy(ctx, in, part.Size), c.out.Flush(), out.Close()); err != nil {
 		return nil, err
 	}
 	c.from = fmt.Sprintf(`read_csv(%s, auto_detect = false, hive_partitioning = false, compression = 'none', header = false, delim = ',',
@@ -57,26 +54,13 @@ func (c *arrowCopy) damaged(err error) error {
 		Fix("export it again").Because(err)
 }
 
-type batchReader interface {
-	arrio.Reader
-	Schema() *arrow.Schema
-}
-
-func openArrow(in *os.File) (batchReader, error) {
-	magic := make([]byte, len(ipc.Magic))
-	if _, err := in.ReadAt(magic, 0); err == nil && bytes.Equal(magic, ipc.Magic) {
-		return ipc.NewFileReader(in)
-	}
-	return ipc.NewReader(bufio.NewReader(in))
-}
-
-func (c *arrowCopy) copy(ctx context.Context, in *os.File) (err error) {
+func (c *arrowCopy) copy(ctx context.Context, in *os.File, size int64) (err error) {
 	defer func() { // an array trusts its offsets, and panics when one is out of range
 		if fault := recover(); fault != nil {
 			err = c.damaged(fmt.Errorf("%v", fault))
 		}
 	}()
-	batches, err := openArrow(in)
+	batches, err := openArrow(in, size)
 	if err != nil {
 		return c.damaged(err)
 	}

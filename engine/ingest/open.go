@@ -23,13 +23,14 @@ func (l *loader) open(ctx context.Context, j *job) (*job, error) {
 			return nil, err
 		}
 	}
-	switch label := catalog.Quote(opened.Parts[0].Label); {
+	switch {
 	case formats[0] == datasets.SQLite:
 		err = opened.chooseTable(ctx)
-	case len(j.tablesAsked()) > 0:
-		err = catalog.Errorf(catalog.InvalidRequest, "%s is not a SQLite database, so --table does not apply", label).Fix("load it apart, without that")
 	case formats[0] == datasets.XLSX && severalSheets(j.Options):
 		err = opened.addSheets()
+	}
+	if opened.Options.Table == "" && len(j.Tables) > 0 { // so that the reader says that it did nothing
+		opened.Options.Table = j.Tables[0]
 	}
 	return opened, err
 }

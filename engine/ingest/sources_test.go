@@ -3,6 +3,7 @@ package ingest
 import (
 	"archive/zip"
 	"bytes"
+	"encoding/binary"
 	"fmt"
 	"maps"
 	"os"
@@ -226,6 +227,20 @@ func TestAnArrowStreamKeepsItsTypes(t *testing.T) {
 	d.load(Source{Paths: d.file("stream", arrowStream(t))}, "stream")
 	d.holds("stream", `[{"s.f":0.1,"list":[1,null],"kind":"a\",\nb","at":"2025-01-02T03:04:05.000000006Z","exact":"12345678901234567890.25","took":1.5,"raw":"AP8="},`+
 		`{"s.f":null,"list":null,"kind":"","at":null,"exact":null,"took":null,"raw":null}]`)
+}
+
+func TestDamageToAnArrowSchemaIsAnError(t *testing.T) {
+	d, stream := newDesk(t), arrowStream(t)
+	refused := 0
+	for at := 11; at < 8+int(binary.LittleEndian.Uint32([]byte(stream[4:]))); at += 4 { // the high byte of each length and offset
+		part := datasets.Part{Path: d.file("a.arrows", stream[:at]+"\x7f"+stream[at+1:])[0], Size: int64(len(stream))}
+		if _, err := copyArrow(t.Context(), part, d.dir); err != nil && catalog.AsError(err).Code == catalog.BadInput {
+			refused++
+		}
+	}
+	if refused == 0 {
+		t.Error("no damage was noticed")
+	}
 }
 
 func TestACopyBesidePlainFilesIsNotAPart(t *testing.T) {

@@ -46,10 +46,7 @@ func (l *loader) openFiles(ctx context.Context, j *job) (*job, []datasets.Format
 		switch {
 		case err != nil:
 		case format == datasets.Zip:
-			err = l.unpack(ctx, part, &opened)
-		case j.Options.Member != "":
-			err = catalog.Errorf(catalog.InvalidRequest, "%s is not a zip archive, so --member does not apply", catalog.Quote(part.Label)).
-				Fix("load it apart, without that")
+			err, opened.Options.Member = l.unpack(ctx, part, j.Options, &opened), ""
 		case format == datasets.SQLite && len(group) > 1:
 			key := copyKey{file: versionOf(part), journal: versionOf(group[len(group)-1])}
 			part, err = l.copyOf(ctx, key, group, func(p datasets.Part) (io.ReadCloser, error) { return os.Open(p.Path) })
@@ -69,8 +66,8 @@ func (l *loader) openFiles(ctx context.Context, j *job) (*job, []datasets.Format
 }
 
 // unpack adds an archive's data files to a job.
-func (l *loader) unpack(ctx context.Context, part datasets.Part, to *job) error {
-	archive, err := datasets.OpenArchive(part, to.Options)
+func (l *loader) unpack(ctx context.Context, part datasets.Part, opts datasets.Options, to *job) error {
+	archive, err := datasets.OpenArchive(part, opts)
 	if err != nil {
 		return err
 	}
