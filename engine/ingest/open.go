@@ -29,6 +29,10 @@ func (l *loader) open(ctx context.Context, j *job) (*job, error) {
 	case formats[0] == datasets.XLSX && severalSheets(j.Options):
 		err = opened.addSheets()
 	}
+	own := map[datasets.Format]string{datasets.SQLite: opened.Options.Table, datasets.XLSX: opened.Options.Sheet}[formats[0]]
+	for i := 0; j.family != nil && own != "" && i < len(opened.Parts); i++ { // an error must say which of several it is about
+		opened.Parts[i].Label += "#" + own
+	}
 	if opened.Options.Table == "" && len(j.Tables) > 0 { // so that the reader says that it did nothing
 		opened.Options.Table = j.Tables[0]
 	}

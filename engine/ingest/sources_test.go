@@ -269,6 +269,8 @@ func TestSourcesThatAreRefused(t *testing.T) {
 		{name: "two.db", text: two, want: `"a", "b" with --table`, Source: Source{Name: "one"}},
 		{name: "typo.db", text: two, want: `has no table "c"`, Source: Source{Tables: []string{"a", "c"}}},
 		{name: "drop.db", text: two, want: `has a field "m"`, Source: Source{Options: datasets.Options{Drop: []string{"m"}}}},
+		{name: "which.db", text: database(t, "CREATE TABLE a(n); CREATE TABLE b AS SELECT 'x' AS n"), want: `"which.db#b", line 1`,
+			Source: Source{Options: datasets.Options{Types: map[string]catalog.Kind{"n": catalog.Integer}}}},
 		{name: "bytes.db", text: database(t, "CREATE TABLE a AS SELECT CAST(x'e9' AS TEXT) AS s"), want: "not UTF-8"},
 		{name: "cut.arrows", text: stream[:len(stream)-20], want: "not whole Arrow IPC"},
 		{name: "huge.zip", text: declaring(t, zip.FileHeader{UncompressedSize64: 1 << 63}), want: "more than 4 GB"},
