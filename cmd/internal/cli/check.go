@@ -9,8 +9,8 @@ import (
 
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/catalog/store"
-	"github.com/candor/candor/cmd/internal/render"
 	"github.com/candor/candor/engine/result"
+	"github.com/candor/candor/internal/render"
 )
 
 type checkReport struct {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/cmd/internal/meaning"
-	"github.com/candor/candor/cmd/internal/render"
+	"github.com/candor/candor/internal/render"
 )
 
 // Completion sees only what the role does, and stays silent about any failure.

@@ -6,10 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/candor/candor/cmd/internal/render"
 	"github.com/candor/candor/engine"
 	"github.com/candor/candor/engine/query"
 	"github.com/candor/candor/engine/result"
+	"github.com/candor/candor/internal/render"
 )
 
 func (a *app) describe() *cobra.Command {

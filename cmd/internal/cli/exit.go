@@ -14,9 +14,9 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/candor/candor/catalog"
-	"github.com/candor/candor/cmd/internal/render"
 	"github.com/candor/candor/engine/result"
 	"github.com/candor/candor/internal/message"
+	"github.com/candor/candor/internal/render"
 )
 
 const (

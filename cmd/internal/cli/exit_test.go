@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"github.com/candor/candor/catalog"
-	"github.com/candor/candor/cmd/internal/render"
 	"github.com/candor/candor/internal/message"
+	"github.com/candor/candor/internal/render"
 )
 
 func TestAFailureSaysWhereItIs(t *testing.T) {

@@ -5,10 +5,10 @@ import (
 	"fmt"
 
 	"github.com/candor/candor/catalog"
-	"github.com/candor/candor/cmd/internal/render"
 	"github.com/candor/candor/engine"
 	"github.com/candor/candor/engine/ingest"
 	"github.com/candor/candor/engine/result"
+	"github.com/candor/candor/internal/render"
 )
 
 // findings lists those of some entities, or of all, that a role sees. An entity that can't be read is passed to failed.

@@ -8,9 +8,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/candor/candor/catalog"
-	"github.com/candor/candor/cmd/internal/render"
 	"github.com/candor/candor/engine/result"
 	"github.com/candor/candor/internal/message"
+	"github.com/candor/candor/internal/render"
 )
 
 const formatsKey = "formats"

@@ -5,7 +5,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/candor/candor/catalog/store"
-	"github.com/candor/candor/cmd/internal/render"
+	"github.com/candor/candor/internal/render"
 )
 
 func (a *app) gc() *cobra.Command {

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/candor/candor/cmd/internal/meaning"
-	"github.com/candor/candor/cmd/internal/render"
+	"github.com/candor/candor/internal/render"
 	"github.com/candor/candor/internal/shell"
 )
 

@@ -10,9 +10,9 @@ import (
 
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/catalog/store"
-	"github.com/candor/candor/cmd/internal/render"
 	"github.com/candor/candor/engine/ingest"
 	"github.com/candor/candor/engine/result"
+	"github.com/candor/candor/internal/render"
 )
 
 // loadReport is the JSON of ingest and refresh.

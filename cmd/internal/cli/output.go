@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"github.com/candor/candor/catalog"
-	"github.com/candor/candor/cmd/internal/render"
 	"github.com/candor/candor/engine"
 	"github.com/candor/candor/engine/result"
+	"github.com/candor/candor/internal/render"
 )
 
 // extensions name formats. Those that map to "" leave the default.

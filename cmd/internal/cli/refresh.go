@@ -4,8 +4,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/candor/candor/catalog"
-	"github.com/candor/candor/cmd/internal/render"
 	"github.com/candor/candor/engine/ingest"
+	"github.com/candor/candor/internal/render"
 )
 
 func (a *app) refresh() *cobra.Command {

@@ -17,9 +17,9 @@ import (
 	"golang.org/x/term"
 
 	"github.com/candor/candor/catalog"
-	"github.com/candor/candor/cmd/internal/render"
 	"github.com/candor/candor/engine"
 	"github.com/candor/candor/engine/query"
+	"github.com/candor/candor/internal/render"
 )
 
 // version is set when a release is built.

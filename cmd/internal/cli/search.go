@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/candor/candor/cmd/internal/render"
 	"github.com/candor/candor/engine"
 	"github.com/candor/candor/engine/query"
+	"github.com/candor/candor/internal/render"
 )
 
 func (a *app) search() *cobra.Command {

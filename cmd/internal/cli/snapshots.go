@@ -6,8 +6,8 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
-	"github.com/candor/candor/cmd/internal/render"
 	"github.com/candor/candor/engine"
+	"github.com/candor/candor/internal/render"
 )
 
 func (a *app) snapshots() *cobra.Command {

@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/candor/candor/cmd/internal/render"
 	"github.com/candor/candor/engine"
 	"github.com/candor/candor/engine/usage"
+	"github.com/candor/candor/internal/render"
 )
 
 func (a *app) usage() *cobra.Command {

@@ -12,8 +12,8 @@ import (
 	"strings"
 
 	"github.com/candor/candor/catalog"
-	"github.com/candor/candor/cmd/internal/render"
 	"github.com/candor/candor/engine/result"
+	"github.com/candor/candor/internal/render"
 )
 
 // maxSeries is the most lines that can be told apart.

@@ -10,7 +10,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"github.com/guptarohit/asciigraph"
 
-	"github.com/candor/candor/cmd/internal/render"
+	"github.com/candor/candor/internal/render"
 )
 
 const (
