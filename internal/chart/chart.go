@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/engine/query"
 	"github.com/candor/candor/engine/result"
 	"github.com/candor/candor/internal/render"
 )
@@ -24,6 +25,9 @@ type Chart struct {
 	Title string
 	// Caveats are what the chart itself leaves out or marks.
 	Caveats []string
+	// Envelope is that of the answer to Request, over all the pages that were gathered.
+	Envelope *result.Envelope
+	Request  query.Paged
 
 	measure string
 	// timed means that the points lie along a time axis, in a series for each value of the other keys.
