@@ -44,6 +44,8 @@ type question struct {
 
 // answer runs work on one view of the store, within the time limit, and logs the call.
 func answer[A any](ctx context.Context, e *Engine, q question, work func(context.Context, *call) (*A, error)) (a *A, err error) {
+	e.idle.begin()
+	defer e.idle.end()
 	c := &call{Engine: e, now: time.Now()}
 	c.entry = usage.Call{Time: c.now, Tool: q.tool}
 	defer func() { e.record(ctx, c.entry, err) }()

@@ -12,6 +12,7 @@ import (
 	"cmp"
 	"log/slog"
 	"sync/atomic"
+	"time"
 
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/catalog/store"
@@ -27,6 +28,8 @@ type Options struct {
 	Log *slog.Logger
 	// Config, if not nil, stands in for candor.yaml, so that a change can be tried before it is made. Calls then stay out of the usage log.
 	Config *catalog.Config
+	// RestAfter, if not 0, is how long the engine may be idle before it closes DuckDB and returns its memory to the system.
+	RestAfter time.Duration
 }
 
 // Engine answers questions about one store. It is safe for concurrent use.
@@ -36,6 +39,7 @@ type Engine struct {
 	held     pager.Held
 	sources  sourceWatch
 	measured remembered
+	idle     idleWatch
 	role     string
 	config   *catalog.Config
 	log      *slog.Logger
@@ -53,13 +57,15 @@ func Open(dir string, opts Options) (*Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Engine{store: s, role: opts.Role, config: opts.Config, reader: duck.NewReader(s), log: cmp.Or(opts.Log, slog.New(slog.DiscardHandler))}, nil
+	e := &Engine{store: s, role: opts.Role, config: opts.Config, reader: duck.NewReader(s), log: cmp.Or(opts.Log, slog.New(slog.DiscardHandler))}
+	e.idle.after, e.idle.rest = opts.RestAfter, e.rest
+	return e, nil
 }
 
 // Close releases DuckDB and any held results.
 func (e *Engine) Close() error {
-	e.held.Clear()
-	return e.reader.Close()
+	e.idle.begin() // for good
+	return e.release()
 }
 
 // DuckDBVersion returns the version of the DuckDB that is linked in.

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"runtime/debug"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -152,7 +153,7 @@ func (a *app) open() (*engine.Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	return engine.Open(dir, engine.Options{Role: a.role, Log: a.log()})
+	return engine.Open(dir, engine.Options{Role: a.role, Log: a.log(), RestAfter: 15 * time.Second})
 }
 
 func (a *app) log() *slog.Logger { return slog.New(slog.NewTextHandler(a.err, nil)) }

@@ -1,0 +1,6 @@
+//go:build !linux
+
+package duck
+
+// Trim does nothing where the allocator returns freed memory by itself.
+func Trim() {}
