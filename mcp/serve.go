@@ -60,7 +60,7 @@ func serve(ctx context.Context, e answerer, transport sdk.Transport, opts Option
 		}
 		host.AddTool(declared, s.call)
 	}
-	host.AddReceivingMiddleware(s.listGranted)
+	host.AddReceivingMiddleware(s.listGranted, lateHandshake(host))
 	err := host.Run(ctx, transport)
 	if errors.Is(err, io.EOF) {
 		return nil

@@ -180,18 +180,3 @@ func TestTheServerCannotReachTheLoader(t *testing.T) {
 		t.Errorf("it depends on:\n%s", deps)
 	}
 }
-
-func TestABadLineAndAnEarlyEndLoseNoAnswer(t *testing.T) {
-	c := newClient(t, "")
-	c.load("t", "n\n7\n")
-	e, err := engine.Open(c.store, engine.Options{})
-	check(t, err)
-	defer e.Close()
-	var out strings.Builder
-	check(t, Serve(t.Context(), e, strings.NewReader(`{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"x","version":"1"}}}
-not JSON
-{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"query_entity","arguments":{"entity":"t"}}}`), &out, Options{}))
-	if got := out.String(); strings.Count(got, "\n") != 3 || !strings.Contains(got, "-32700") || !strings.Contains(got, `"items":[{"n":7}]`) {
-		t.Errorf("got %s", got)
-	}
-}

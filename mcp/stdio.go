@@ -3,105 +3,121 @@ package mcp
 import (
 	"bufio"
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
 	"io"
-	"sync"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
-
-	"github.com/candor/candor/engine/query"
 )
 
-const (
-	// maxLine is well past the limit on a request, so that a request over the limit gets an answer.
-	maxLine = 32 * query.MaxBytes
-	// lastWords is how long answers may still take once the input has ended.
-	lastWords = 4 * time.Second
-)
+// lastWords is how long answers may still take once the input has ended.
+const lastWords = 4 * time.Second
 
-// lines is JSON-RPC, a message to a line. The SDK's own transport ends the session
-// at a line that it can't read, and drops the answers still owed when the input ends.
+// lines is JSON-RPC, a message or a batch to a line. The SDK's own transport ends the session at a line
+// that it can't read, answers cancelled calls, and drops the answers still owed when the input ends.
 type lines struct {
 	in       io.Reader
 	incoming chan jsonrpc.Message
-	// err is why incoming was closed.
-	err    error
-	closed chan struct{}
-	once   sync.Once
-
-	mu   sync.Mutex
+	replies  *replies
+	// open ends with the session, and its cause is why.
+	open context.Context
+	end  context.CancelCauseFunc
 	out  io.Writer
-	owed map[jsonrpc.ID]bool
-	// answered is signalled after each write.
-	answered chan struct{}
 }
 
 func newLines(in io.Reader, out io.Writer) *lines {
-	return &lines{in: in, out: out, incoming: make(chan jsonrpc.Message), closed: make(chan struct{}), owed: map[jsonrpc.ID]bool{}, answered: make(chan struct{}, 1)}
+	return &lines{in: in, out: out, incoming: make(chan jsonrpc.Message), replies: newReplies()}
 }
 
 func (l *lines) Connect(context.Context) (sdk.Connection, error) {
-	go l.scan()
+	l.open, l.end = context.WithCancelCause(context.Background())
+	go func() { l.end(l.replies.writeTo(l.open, l.out)) }()
+	go func() {
+		err := l.scan()
+		l.replies.expectNoMore(err)
+		select {
+		case <-l.open.Done():
+		case <-time.After(lastWords):
+			l.end(err)
+		}
+	}()
 	return l, nil
 }
 
-func (l *lines) scan() {
-	defer close(l.incoming)
-	scanner := bufio.NewScanner(l.in)
-	scanner.Buffer(nil, maxLine)
-	for scanner.Scan() {
-		text := bytes.TrimSpace(scanner.Bytes())
-		if len(text) == 0 {
-			continue
+// scan reads the input to its end.
+func (l *lines) scan() error {
+	in := bufio.NewReader(l.in)
+	for l.open.Err() == nil {
+		line, cut, err := readLine(in)
+		if cut {
+			l.replies.send(nil, refusal(idAtAnEnd(line), jsonrpc.CodeInvalidRequest, fmt.Sprintf("A line may be at most %d bytes. Send fewer values.", maxLine)))
+		} else if line = bytes.TrimSpace(line); len(line) > 0 {
+			l.take(line)
 		}
-		message, err := jsonrpc.DecodeMessage(bytes.Clone(text))
 		if err != nil {
-			code := map[bool]int{false: jsonrpc.CodeParseError, true: jsonrpc.CodeInvalidRequest}[json.Valid(text)]
-			// If the output is gone, the next answer will find that out.
-			_ = l.send(fmt.Appendf(nil, `{"jsonrpc":"2.0","id":null,"error":{"code":%d,"message":"Send one JSON-RPC message on each line."}}`, code), jsonrpc.ID{})
-			continue
-		}
-		if request, ok := message.(*jsonrpc.Request); ok && request.IsCall() && request.Method != "subscriptions/listen" { // that one lasts
-			l.mu.Lock()
-			l.owed[request.ID] = true
-			l.mu.Unlock()
-		}
-		select {
-		case l.incoming <- message:
-		case <-l.closed:
-			return
+			return err
 		}
 	}
-	l.err = scanner.Err()
-	for late := time.After(lastWords); l.owes(); {
-		select {
-		case <-l.answered:
-		case <-late:
-			return
+	return io.EOF
+}
+
+// take passes a line's messages to the server.
+func (l *lines) take(line []byte) {
+	var parts []json.RawMessage
+	var together *batch
+	if line[0] == '[' && json.Unmarshal(line, &parts) == nil && len(parts) > 0 {
+		together = &batch{waiting: 1}
+		defer l.replies.endBatch(together)
+	} else {
+		parts = []json.RawMessage{line}
+	}
+	for _, text := range parts {
+		message, err := jsonrpc.DecodeMessage(text)
+		request, _ := message.(*jsonrpc.Request)
+		switch {
+		case err != nil && json.Valid(text):
+			l.replies.send(together, refusal("null", jsonrpc.CodeInvalidRequest, "This is not a JSON-RPC message."))
+		case err != nil:
+			l.replies.send(together, refusal("null", jsonrpc.CodeParseError, "Send one JSON-RPC message on each line."))
+		case request != nil && !l.note(request, together):
+			l.replies.send(together, refusal("null", jsonrpc.CodeInvalidRequest, "A call with this id is in progress. Give each call its own."))
+		default:
+			select {
+			case l.incoming <- message:
+			case <-l.open.Done():
+				return
+			}
 		}
 	}
 }
 
-func (l *lines) owes() bool {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return len(l.owed) > 0
+// note records what a request means for the replies, and reports whether it can be taken.
+func (l *lines) note(request *jsonrpc.Request, in *batch) bool {
+	if request.IsCall() {
+		return l.replies.owe(request.ID, debt{batch: in, lasting: request.Method == "subscriptions/listen"})
+	}
+	var params sdk.CancelledParams
+	if request.Method == "notifications/cancelled" && json.Unmarshal(request.Params, &params) == nil {
+		if id, err := jsonrpc.MakeID(params.RequestID); err == nil {
+			l.replies.cancel(id)
+		}
+	}
+	return true
+}
+
+func refusal(id string, code int, message string) []byte {
+	return fmt.Appendf(nil, `{"jsonrpc":"2.0","id":%s,"error":{"code":%d,"message":%q}}`, id, code, message)
 }
 
 func (l *lines) Read(ctx context.Context) (jsonrpc.Message, error) {
 	select {
-	case message, open := <-l.incoming:
-		if !open {
-			return nil, cmp.Or(l.err, io.EOF)
-		}
+	case message := <-l.incoming:
 		return message, nil
-	case <-l.closed:
-		return nil, io.EOF
+	case <-l.open.Done():
+		return nil, context.Cause(l.open)
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
@@ -112,27 +128,16 @@ func (l *lines) Write(_ context.Context, message jsonrpc.Message) error {
 	if err != nil {
 		return err
 	}
-	var answers jsonrpc.ID
 	if response, ok := message.(*jsonrpc.Response); ok {
-		answers = response.ID
+		l.replies.pay(response.ID, text)
+	} else {
+		l.replies.send(nil, text)
 	}
-	return l.send(text, answers)
-}
-
-func (l *lines) send(text []byte, answers jsonrpc.ID) error {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	_, err := l.out.Write(append(text, '\n'))
-	delete(l.owed, answers)
-	select {
-	case l.answered <- struct{}{}:
-	default:
-	}
-	return err
+	return nil
 }
 
 func (l *lines) Close() error {
-	l.once.Do(func() { close(l.closed) })
+	l.end(io.EOF)
 	return nil
 }
 

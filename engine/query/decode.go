@@ -31,6 +31,8 @@ func Decode[R any](text []byte) (R, error) {
 	if err != nil {
 		return request, err
 	}
+	// Gemini CLI adds this to any call, to order its own work.
+	node.Children = slices.DeleteFunc(node.Children, func(member jsontree.Node) bool { return member.Key == "wait_for_previous" })
 	return request, decode(node, reflect.ValueOf(&request).Elem(), "")
 }
 
