@@ -2,8 +2,10 @@ package engine
 
 import (
 	"context"
+	"slices"
 
 	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/engine/internal/funcs"
 	"github.com/candor/candor/engine/internal/ir"
 )
 
@@ -12,6 +14,9 @@ type Names struct {
 	// Fields are stored or named, and Paths lead one step on to those of a partner.
 	Fields, Paths     []string
 	Filters, Measures []string
+	// ToMany are the relationships that lead to many rows, and ToManyFields the fields and measures of those rows.
+	ToMany, ToManyFields []string
+	Functions            []string
 }
 
 // ViewNames lists the views that the role can use. On any failure there are none.
@@ -39,11 +44,16 @@ func (e *Engine) NamesIn(ctx context.Context, entity string) (names Names) {
 			names = c.usable(p.Definer)
 		}
 		names.Fields = ir.Names(p.Fields)
+		for _, f := range funcs.All() {
+			names.Functions = append(names.Functions, f.Name)
+		}
 		for _, way := range p.Ways() {
+			theirs := c.usable(way.To)
 			if way.ToMany {
+				names.ToMany = append(names.ToMany, way.Name)
+				names.ToManyFields = slices.Concat(names.ToManyFields, theirs.Fields, theirs.Filters, theirs.Measures)
 				continue
 			}
-			theirs := c.usable(way.To)
 			for _, name := range append(theirs.Fields, theirs.Filters...) {
 				names.Paths = append(names.Paths, way.Name+"."+name)
 			}

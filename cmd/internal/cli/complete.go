@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -69,38 +68,6 @@ func (a *app) completeReadable(cmd *cobra.Command, args []string, typed string) 
 	return offers, directive
 }
 
-func (a *app) completeFields(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
-	return a.completeNames(cmd, args, typed, false)
-}
-
-// completeMeasures adds the named measures, where there are groups and no function has been typed.
-func (a *app) completeMeasures(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
-	return a.completeNames(cmd, args, typed, cmd.Name() == "aggregate" && strings.LastIndex(typed, ":") <= strings.LastIndex(typed, ","))
-}
-
-// completeNames completes the last name of a list, or that after a function or a minus.
-func (a *app) completeNames(cmd *cobra.Command, args []string, typed string, withMeasures bool) ([]cobra.Completion, cobra.ShellCompDirective) {
-	const directive = cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveNoSpace
-	e, err := a.open()
-	if err != nil {
-		return nil, directive
-	}
-	defer e.Close()
-	if len(args) == 0 {
-		return nil, directive
-	}
-	found := e.NamesIn(cmd.Context(), args[0])
-	names := slices.Concat(found.Fields, found.Filters, found.Paths)
-	if withMeasures {
-		names = slices.Concat(found.Measures, names)
-	}
-	prefix := typed[:strings.LastIndexAny(typed, ",:")+1]
-	if strings.HasPrefix(typed[len(prefix):], "-") {
-		prefix += "-"
-	}
-	return offer(prefix, typed, names), directive
-}
-
 // completeEnds completes an entity up to its dot, and then its fields.
 func (a *app) completeEnds(_ *cobra.Command, args []string, typed string) (offers []cobra.Completion, _ cobra.ShellCompDirective) {
 	view := a.view()
@@ -117,10 +84,21 @@ func (a *app) completeEnds(_ *cobra.Command, args []string, typed string) (offer
 	return offers, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveNoSpace
 }
 
-// completeDefined completes an entity, and then the names that candor.yaml defines for it.
+// completeDefined completes a view, a question or an entity, and then the names that candor.yaml defines for it.
 func (a *app) completeDefined(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
-	if _, config, err := a.openStore(); err == nil && len(args) == 1 {
-		return offer("", typed, meaning.Names(config.Entity(args[0]))), cobra.ShellCompDirectiveNoFileComp
+	offers, directive := a.completeEntity(cmd, args, typed)
+	if _, config, err := a.openStore(); err == nil && len(args) == 0 {
+		offers = append(offers, offer("", typed, meaning.SavedNames(config))...)
+	} else if err == nil && len(args) == 1 {
+		offers = offer("", typed, meaning.Names(config.Entity(args[0])))
+	}
+	return offers, directive
+}
+
+// completeDefinition completes an entity, and then a formula on it.
+func (a *app) completeDefinition(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	if len(args) == 1 && strings.Contains(typed, "=") {
+		return a.completing(offerFormula)(cmd, args, typed)
 	}
 	return a.completeEntity(cmd, args, typed)
 }

@@ -17,7 +17,7 @@ var definition = lazy.Regexp("(?s)^\\s*(?:([\\pL_][\\pL\\pM\\pN_]*)|\\[([^]]+)\\
 
 func (a *app) define() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "define ENTITY 'NAME = FORMULA'", Args: cobra.ExactArgs(2), ValidArgsFunction: a.completeEntity,
+		Use: "define ENTITY 'NAME = FORMULA'", Args: cobra.ExactArgs(2), ValidArgsFunction: a.completeDefinition,
 		Short: "Name a field, a filter or a measure, for every request to use",
 		Long: `Name a field, a filter or a measure, for every request to use. A formula that sums rows up
 is a measure, a condition is a filter, and any other is a field. Defining a name again

@@ -48,6 +48,7 @@ func (a *app) diff() *cobra.Command {
 	flags.StringArrayVar(&key, "key", nil, "the `fields` that identify a row (default: the entity's key)")
 	flags.StringArrayVar(&f.filter, "filter", nil, "a `formula` that a row must meet, before or after; repeat it for more")
 	flags.StringSliceVar(&change, "change", nil, "show only these `kinds`: added, removed, changed")
+	complete(cmd, "filter", a.completing(offerFormula))
 	complete(cmd, "key", a.completeFields)
 	return cmd
 }

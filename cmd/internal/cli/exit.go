@@ -44,6 +44,11 @@ func badUsage(format string, args ...any) *catalog.Error {
 
 // exit is the one place that reports a failure, and gives it an exit code.
 func (a *app) exit(ctx context.Context, cmd *cobra.Command, args []string, err error) int {
+	if err == nil || a.format != "json" { // a failure in JSON has stderr to itself
+		for _, doubt := range a.typed.doubts {
+			a.err.Warn("%s", doubt)
+		}
+	}
 	switch {
 	case err == nil, errors.Is(err, syscall.EPIPE):
 		return 0
@@ -83,19 +88,11 @@ func usageError(cmd *cobra.Command, err error) *catalog.Error {
 	return failure
 }
 
-// flagAt gives the flag that fills each of a request's keys.
-var flagAt = map[string]string{
-	"filter": "--where", "compute": "--compute", "fields": "--fields", "orderBy": "--sort", "groupBy": "--by", "measures": "--measure",
-	"derive": "--derive", "having": "--having", "pageSize": "-n", "pageToken": "--page-token", "asOf": "--as-of",
-	"timeZone": "--time-zone", "from": "--from", "to": "--to", "key": "--key", "change": "--change",
-	"calendar.timeZone": "--time-zone", "calendar.weekStart": "--week-start", "calendar.fiscalYearStart": "--fiscal-year-start",
-}
-
 // explain words a failure for a person.
 func (a *app) explain(failure *catalog.Error) {
 	where, face := failure.Path, render.JSON
-	if !a.rawRequest {
-		where, face = flagOf(failure.Path), render.Flags
+	if !a.rawRequest || a.typed.added(a.request, failure.Path) {
+		where, face = a.typed.flagOf(failure.Path), render.Flags
 	}
 	text := render.Failure(face, failure)
 	var place []string
@@ -112,22 +109,6 @@ func (a *app) explain(failure *catalog.Error) {
 	if formula := cmp.Or(a.formula, textAt(a.request, failure.Path)); formula != "" && failure.Position > 0 {
 		a.err.Point(formula, failure.Position)
 	}
-}
-
-// flagOf returns the flag that filled a place in a request.
-func flagOf(path string) string {
-	if firstKey(path) == "filter" && strings.HasSuffix(path, ".formula") {
-		return "--filter"
-	}
-	return cmp.Or(flagAt[path], flagAt[firstKey(path)])
-}
-
-// firstKey returns the key of the request that a path starts with.
-func firstKey(path string) string {
-	if i := strings.IndexAny(path, ".["); i >= 0 {
-		return path[:i]
-	}
-	return path
 }
 
 // worded is the text of a failure that is only part of a command's report.

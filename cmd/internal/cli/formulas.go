@@ -6,6 +6,7 @@ import (
 )
 
 var (
+	comma    = regexp.MustCompile(`,`)
 	naming   = regexp.MustCompile(`(?s)^\s*([\pL_][\pL\pN_]*)\s*=([^=].*)$`)
 	constant = regexp.MustCompile(`^('[^']*'|"[^"]*"|-?[\d.]+|true|false)$`)
 	// shortForm matches [name=]how:what, which is no formula.
@@ -24,25 +25,4 @@ func (s syntax) named(text string) (name, formula string) {
 }
 
 // splitFormulas splits a list at the commas that are outside all quotes and brackets.
-func splitFormulas(text string) (entries []string) {
-	closers := map[rune]rune{'\'': '\'', '"': '"', '`': '`', '[': ']'}
-	var closer rune
-	depth, start := 0, 0
-	for i, r := range text {
-		switch {
-		case closer != 0:
-			if r == closer {
-				closer = 0
-			}
-		case r == '(':
-			depth++
-		case r == ')':
-			depth--
-		case r == ',' && depth == 0:
-			entries, start = append(entries, strings.TrimSpace(text[start:i])), i+1
-		default:
-			closer = closers[r]
-		}
-	}
-	return append(entries, strings.TrimSpace(text[start:]))
-}
+func splitFormulas(text string) []string { return splitAt(text, comma) }

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"regexp"
 	"strconv"
 
@@ -23,7 +22,9 @@ type pagedFlags struct {
 }
 
 // sqlWords are accepted for flags, from people whose fingers know SQL.
-var sqlWords = map[string]string{"limit": "page-size", "order-by": "sort", "group-by": "by", "select": "fields"}
+var sqlWords = map[string]struct{ flag, key string }{
+	"limit": {"page-size", "pageSize"}, "order-by": {"sort", "orderBy"}, "group-by": {"by", "groupBy"}, "select": {"fields", "fields"},
+}
 
 func (a *app) takesPaged(cmd *cobra.Command, f *pagedFlags) {
 	a.takesRequest(cmd, &f.requestFlags)
@@ -31,7 +32,12 @@ func (a *app) takesPaged(cmd *cobra.Command, f *pagedFlags) {
 	flags := cmd.Flags()
 	flags.IntVarP(&f.size, "page-size", "n", 0, "show this many (default 20)")
 	flags.SetNormalizeFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
-		return pflag.NormalizedName(cmp.Or(sqlWords[name], name))
+		word, accepted := sqlWords[name]
+		if !accepted {
+			return pflag.NormalizedName(name)
+		}
+		a.typed.flags[word.key] = "--" + name
+		return pflag.NormalizedName(word.flag)
 	})
 	flags.BoolVar(&f.all, "all", false, "export the whole result, as csv, jsonl, parquet or arrow")
 	flags.StringVarP(&f.output, "output", "o", "", "write to this `file`, whose extension is the default format")

@@ -2,16 +2,15 @@ package cli
 
 import (
 	"bytes"
-	"encoding/json"
 	"io"
 	"os"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/engine/query"
+	"github.com/candor/candor/internal/shell"
 )
 
 // requestFlags are those of every command that is a tool.
@@ -50,8 +49,17 @@ func given[R any](a *app, f requestFlags) (req R, err error) {
 			return req, badUsage("--request can't be read (%v)", err).Fix("give JSON, or @ and a file's path")
 		}
 	}
-	a.rawRequest = f.request != ""
-	return query.Decode[R](bytes.TrimPrefix(text, []byte("\uFEFF")))
+	if namesFile(f.request) {
+		return req, badUsage("--request takes JSON, and %s is not", catalog.Quote(f.request)).Fix("to read a file, write --request %s", shell.Words("@"+f.request))
+	}
+	req, err = query.Decode[R](bytes.TrimPrefix(text, []byte("\uFEFF")))
+	a.rawRequest, a.typed.given = f.request != "", spelled(partAt(req, ""))
+	return req, err
+}
+
+// namesFile reports whether a --request is more like a path than like JSON, however faulty.
+func namesFile(request string) bool {
+	return strings.TrimSpace(request) != "" && request[0] != '@' && !strings.ContainsAny(request, `{["`)
 }
 
 // nameEntity puts the command's argument into a request.
@@ -64,22 +72,4 @@ func nameEntity(entity *string, args []string) error {
 		*entity = args[0]
 	}
 	return nil
-}
-
-// textAt returns the string at a path of a request, such as measures[0].formula, or "".
-func textAt(req query.Paged, path string) string {
-	var at any
-	if text, err := json.Marshal(req); err != nil || json.Unmarshal(text, &at) != nil {
-		return ""
-	}
-	for _, step := range strings.FieldsFunc(path, func(r rune) bool { return strings.ContainsRune(".[]", r) }) {
-		object, _ := at.(map[string]any)
-		list, _ := at.([]any)
-		at = object[step]
-		if i, err := strconv.Atoi(step); err == nil && i >= 0 && i < len(list) {
-			at = list[i]
-		}
-	}
-	text, _ := at.(string)
-	return text
 }

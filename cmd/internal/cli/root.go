@@ -47,6 +47,7 @@ type app struct {
 	request query.Paged
 	// formula is the one being defined, for the same purpose.
 	formula string
+	typed   typing
 }
 
 // Main runs the process's command line, and returns its exit code.
@@ -71,6 +72,7 @@ func screen(f *os.File) render.Screen {
 func (a *app) run(ctx context.Context, args []string) int {
 	out := &stickyWriter{to: a.out.Writer}
 	a.out.Writer = out
+	a.typed.flags = map[string]string{}
 	root := a.root()
 	root.SetArgs(args)
 	cmd, err := root.ExecuteContextC(ctx)

@@ -16,6 +16,8 @@ type selectionFlags struct {
 	sort, compute []string
 	asOf          string
 	calendar      query.Calendar
+	stages        stageFlags
+	save          saveFlags
 }
 
 func (a *app) takesSelection(cmd *cobra.Command, f *selectionFlags) {
@@ -27,9 +29,11 @@ func (a *app) takesSelection(cmd *cobra.Command, f *selectionFlags) {
 	flags.StringArrayVar(&f.sort, "sort", nil, "sort by these `fields`; a leading - means descending")
 	flags.StringVar(&f.asOf, "as-of", "", "read the snapshot with this id, or the newest at this `time`")
 	takesCalendar(cmd, &f.calendar)
-	complete(cmd, "where", a.completeFields)
-	complete(cmd, "filter", a.completeFields)
-	complete(cmd, "sort", a.completeMeasures)
+	a.takesStages(cmd, &f.stages)
+	a.takesSave(cmd, &f.save)
+	complete(cmd, "where", a.completing(offerWhere))
+	complete(cmd, "filter", a.completing(offerFormula))
+	complete(cmd, "compute", a.completing(offerFormula))
 }
 
 const conditionsHelp = `
@@ -46,11 +50,11 @@ Formulas (--filter, --compute) are like SQL's expressions:
 
 // apply adds the flags to a request.
 func (f *selectionFlags) apply(e *engine.Engine, args []string, s *query.Selection, p *query.Paging) (syntax, error) {
-	if err := nameEntity(&s.Entity, args); err != nil {
+	if err := cmp.Or(nameEntity(&s.Entity, args), f.stages.addUnion(s)); err != nil {
 		return syntax{}, err
 	}
 	words := syntaxOf(e, *s)
-	err := f.narrow(words, &s.Filter)
+	err := cmp.Or(f.stages.apply(words, s), f.narrow(words, &s.Filter))
 	for _, text := range f.compute {
 		as, formula := words.named(text)
 		s.Compute = append(s.Compute, query.Compute{Derive: query.Derive{As: as, Formula: formula}})

@@ -31,22 +31,28 @@ func syntaxOf(e *engine.Engine, s query.Selection) syntax {
 		names = append(names, syntaxFor(e, entity).fields...)
 	}
 	for _, entry := range s.With {
-		names = append(names, entry.Label, entry.Unpivot.Name, entry.Unpivot.Value)
-		for _, rollup := range entry.Rollups {
-			names = append(names, rollup.As)
-		}
-		for _, value := range entry.Compute {
-			names = append(names, value.As)
-		}
-		for _, key := range entry.GroupBy {
-			names = append(names, key.As)
-		}
-		for _, measure := range entry.Measures {
-			names = append(names, measure.As)
-		}
-		for _, value := range entry.Derive {
-			names = append(names, value.As)
-		}
+		names = append(names, namesGiven(entry)...)
 	}
-	return syntax{fields: slices.DeleteFunc(names, func(name string) bool { return name == "" })}
+	return syntax{fields: names}
+}
+
+// namesGiven lists the names that an entry gives to values.
+func namesGiven(entry query.Entry) []string {
+	names := []string{entry.Label, entry.Unpivot.Name, entry.Unpivot.Value}
+	for _, rollup := range entry.Rollups {
+		names = append(names, rollup.As)
+	}
+	for _, value := range entry.Compute {
+		names = append(names, value.As)
+	}
+	for _, key := range entry.GroupBy {
+		names = append(names, key.As)
+	}
+	for _, measure := range entry.Measures {
+		names = append(names, measure.As)
+	}
+	for _, value := range entry.Derive {
+		names = append(names, value.As)
+	}
+	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
 }

@@ -127,18 +127,26 @@ var (
 	and        = regexp.MustCompile(`(?i)\s+and\s+`)
 )
 
-// condition reads a --where or --having. Of the places where it could be split,
-// it takes the first that leaves a known field, or else the first.
+// operatorIn finds a condition's operator, or returns nil. Of the places where it could
+// be split, it takes the first that leaves a known field, or else the first.
+func (s syntax) operatorIn(text string) []int {
+	places := operatorAt.FindAllStringIndex(text, -1)
+	if len(places) == 0 || places[0][0] == 0 && len(places) == 1 {
+		return nil
+	}
+	return places[max(0, slices.IndexFunc(places, func(at []int) bool { return s.known(unquote(text[:at[0]])) }))]
+}
+
+// condition reads a --where or --having.
 func (s syntax) condition(text string) (query.Filter, error) {
 	if among(s.filters, text) {
 		return query.Filter{Formula: asFormula(text)}, nil
 	}
-	places := operatorAt.FindAllStringIndex(text, -1)
-	if len(places) == 0 || places[0][0] == 0 && len(places) == 1 {
+	at := s.operatorIn(text)
+	if at == nil {
 		return query.Filter{}, badUsage("%s is not a condition", catalog.Quote(text)).
 			Fix("write it in quotes as a=b, a!=b, 'a>=1', a~text, 'a in x,y' or 'a is null'")
 	}
-	at := places[max(0, slices.IndexFunc(places, func(at []int) bool { return s.known(unquote(text[:at[0]])) }))]
 	written, rest := text[at[0]:at[1]], strings.TrimSpace(text[at[1]:])
 	f := query.Filter{Field: unquote(text[:at[0]]), Operator: symbols[written]}
 	for _, spec := range query.Operators() {

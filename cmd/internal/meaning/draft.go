@@ -1,4 +1,4 @@
-// Package meaning edits candor.yaml for the commands link, define and undefine. Each
+// Package meaning edits candor.yaml for the commands link, define and undefine, and for --save. Each
 // change is tried on the store before it is written. Only the command line can import it.
 package meaning
 
@@ -33,7 +33,7 @@ type Edit struct {
 	File   string `json:"file"`
 	Change Change `json:"change"`
 	Entity string `json:"entity"`
-	// Kind is field, filter, measure or relationship.
+	// Kind is field, filter, measure, relationship, view or question.
 	Kind string `json:"kind"`
 	Name string `json:"name"`
 	// Warnings are of what the edit has left without effect, or given another meaning.

@@ -1,6 +1,7 @@
 package yamledit
 
 import (
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -45,14 +46,23 @@ func parse(text string) (*document, error) {
 	return d, nil
 }
 
-// entry is a key of a mapping, by its place in the mapping's content.
+// entry is a key of a mapping, by its place in the mapping's content. An item of a list is its own key.
 type entry struct {
 	in *yaml.Node
 	at int
 }
 
 func (e entry) key() *yaml.Node   { return e.in.Content[e.at] }
-func (e entry) value() *yaml.Node { return e.in.Content[e.at+1] }
+func (e entry) value() *yaml.Node { return e.in.Content[e.at+e.width()-1] }
+func (e entry) previous() entry   { return entry{e.in, e.at - e.width()} }
+
+// width counts the entry's nodes.
+func (e entry) width() int {
+	if e.in.Kind == yaml.SequenceNode {
+		return 1
+	}
+	return 2
+}
 
 func lastEntry(mapping *yaml.Node) entry { return entry{mapping, len(mapping.Content) - 2} }
 
@@ -66,6 +76,9 @@ func (d *document) find(path []string) (found []entry) {
 			if node.Content[i].Value == key {
 				found = append(found, entry{node, i})
 			}
+		}
+		if i, err := strconv.Atoi(key); err == nil && node != nil && node.Kind == yaml.SequenceNode && i >= 0 && i < len(node.Content) {
+			found = append(found, entry{node, i})
 		}
 		if len(found) == depth {
 			break

@@ -15,6 +15,13 @@ func nodeOf(v Value) *yaml.Node {
 		for _, e := range v {
 			n.Content = append(n.Content, nodeOf(Text(e.Key)), nodeOf(e.Value))
 		}
+	case list:
+		n.Kind, n.Style = yaml.SequenceNode, yaml.FlowStyle
+		for _, item := range v {
+			n.Content = append(n.Content, nodeOf(item))
+		}
+	case literal:
+		n.Kind, n.Value = yaml.ScalarNode, string(v)
 	case Text:
 		n.SetString(string(v))
 		if !needsNoQuotes(string(v)) {

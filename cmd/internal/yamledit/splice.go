@@ -110,7 +110,7 @@ func (d *document) remove(e entry) string {
 	if after := d.next(",", to); after >= 0 {
 		to = d.past(spaces, after+1)
 	} else if e.at > 0 {
-		before = d.next(",", d.entryEnd(entry{e.in, e.at - 2}))
+		before = d.next(",", d.entryEnd(e.previous()))
 	}
 	switch {
 	case d.startsLine(from) && restOfLine.MatchString(d.text[to:]):

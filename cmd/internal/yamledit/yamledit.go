@@ -15,7 +15,7 @@ var (
 	ErrEncoding = errors.New("the text is not UTF-8")
 )
 
-// Value is a [Text] or a [Mapping].
+// Value is a [Text], a [Mapping], or what [FromJSON] returns.
 type Value interface{ value() }
 
 // Text is a string, whatever it looks like.
@@ -30,10 +30,36 @@ type Entry struct {
 	Value Value
 }
 
+// list is written on one line.
+type list []Value
+
+// literal is a number, a boolean or null, as JSON spells it.
+type literal string
+
 func (Text) value()    {}
 func (Mapping) value() {}
+func (list) value()    {}
+func (literal) value() {}
+
+// Source returns an entry as it is written, with the comments on its lines, or "" if there is none.
+func Source(text string, path []string) string {
+	d, err := parse(text)
+	if err != nil {
+		return ""
+	}
+	found := d.find(path)
+	if len(found) < len(path) {
+		return ""
+	}
+	e := found[len(found)-1]
+	if isFlow(e.in) {
+		return text[d.start(e.key()):d.entryEnd(e)]
+	}
+	return text[d.lineStart(d.start(e.key())):d.nextLine(d.entryEnd(e))]
+}
 
 // Set gives a value to the last key of a path. Missing keys are added at the end of their mappings.
+// On the way, the key of a list's item is its index.
 func Set(text string, path []string, value Value) (string, error) {
 	d, err := parse(text)
 	if err != nil {

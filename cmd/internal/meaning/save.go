@@ -1,0 +1,208 @@
+package meaning
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/catalog/store"
+	"github.com/candor/candor/cmd/internal/yamledit"
+	"github.com/candor/candor/engine/query"
+)
+
+const (
+	viewKind     = "view"
+	questionKind = "question"
+)
+
+// Saved reports a view or a question that was saved or removed.
+type Saved struct {
+	Edit
+	// Previous is the text of candor.yaml that is gone, with its comments.
+	Previous string `json:"previous,omitempty"`
+}
+
+// SaveView keeps a request as a view. A nil description keeps the one that the name has.
+func SaveView(ctx context.Context, s *store.Store, name string, description *string, request query.Entry) (*Saved, error) {
+	v := &viewSaver{Saved{Edit: Edit{Kind: viewKind, Name: name, Entity: request.Entity, Change: Added}}, description, request}
+	return &v.Saved, apply(ctx, s, v, &v.Edit)
+}
+
+type viewSaver struct {
+	Saved
+	description *string
+	request     query.Entry
+}
+
+func (v *viewSaver) propose(_ context.Context, before *draft, p *patch) error {
+	if err := checkName(v.Name); err != nil {
+		return err
+	}
+	if entity, err := before.view.Name(v.Name); err == nil {
+		return refusal("%s is the name of an entity", catalog.Quote(entity)).Fix("give --save another")
+	}
+	v.Name = spelledAs(before.config.Views, v.Name)
+	old, exists := before.config.Views[v.Name]
+	request, err := written(v.request)
+	if err != nil {
+		return err
+	}
+	at := place{"views", v.Name}
+	p.set(at, append(with(nil, "description", orElse(v.description, old.Description)), request...))
+	if exists && p.text != before.text {
+		v.Change, v.Previous = Replaced, yamledit.Source(before.text, at)
+	}
+	return nil
+}
+
+func (v *viewSaver) try(ctx context.Context, before, after *draft) error {
+	err := after.owner.Validate(ctx, query.Rows{Selection: query.Selection{Entity: v.Name}})
+	if err != nil && after.reads(after.config.Views[v.Name], v.Name) {
+		return refusal("This would define %s in terms of itself", catalog.Quote(v.Name)).Fix("give --save another name")
+	} else if err != nil {
+		return refusal("This can't be a view. %s", catalog.AsError(err).Parts.Fact).Fix("change it, or use --save-question")
+	}
+	if users := after.readersOf(v.Name); users != nil && !bytes.Equal(before.config.Views[v.Name].JSON, after.config.Views[v.Name].JSON) && v.Change == Replaced {
+		v.Warnings = append(v.Warnings, fmt.Sprintf("This may change the answers of %s.", strings.Join(users, ", ")))
+	}
+	return nil
+}
+
+// SaveQuestion keeps a request as a question.
+func SaveQuestion(ctx context.Context, s *store.Store, title string, request query.Entry) (*Saved, error) {
+	q := &questionSaver{Saved{Edit: Edit{Kind: questionKind, Name: title, Entity: request.Entity, Change: Added}}, request}
+	return &q.Saved, apply(ctx, s, q, &q.Edit)
+}
+
+type questionSaver struct {
+	Saved
+	request query.Entry
+}
+
+func (q *questionSaver) propose(_ context.Context, before *draft, p *patch) error {
+	if !utf8.ValidString(q.Name) {
+		return refusal("%s is not UTF-8", catalog.Quote(q.Name)).Fix("give --save-question another title")
+	}
+	request, err := written(q.request)
+	if err != nil {
+		return err
+	}
+	i := before.question(q.Name)
+	if i < 0 {
+		p.text, p.err = yamledit.Append(p.text, place{"questions"}, append(with(nil, "question", q.Name), yamledit.Entry{Key: "request", Value: request}))
+		return nil
+	}
+	q.Name = before.config.Questions[i].Question
+	at := place{"questions", strconv.Itoa(i), "request"}
+	p.set(at, append(with(nil, "description", before.config.Questions[i].Request.Description), request...))
+	if p.text != before.text {
+		q.Change, q.Previous = Replaced, yamledit.Source(before.text, at)
+	}
+	return nil
+}
+
+func (*questionSaver) try(context.Context, *draft, *draft) error { return nil }
+
+// question returns the index of the one that a title means, or -1.
+func (d *draft) question(title string) int {
+	return catalog.Match(d.config.Questions, func(q catalog.Question) string { return q.Question }, title)
+}
+
+// written spells a request for candor.yaml, where its key is its name.
+func written(request query.Entry) (yamledit.Mapping, error) {
+	text, err := json.Marshal(request)
+	if err != nil {
+		return nil, err
+	}
+	value, err := yamledit.FromJSON(text)
+	members, _ := value.(yamledit.Mapping)
+	return slices.DeleteFunc(members, func(e yamledit.Entry) bool { return e.Key == "as" }), err
+}
+
+// readersOf names the views and questions that read a view, or read one that does.
+func (d *draft) readersOf(view string) (readers []string) {
+	for _, name := range slices.Sorted(maps.Keys(d.config.Views)) {
+		if name != view && d.reads(d.config.Views[name], view) {
+			readers = append(readers, "the view "+catalog.Quote(name))
+		}
+	}
+	for _, q := range d.config.Questions {
+		if d.reads(q.Request, view) {
+			readers = append(readers, "the question "+catalog.Quote(q.Question))
+		}
+	}
+	return readers
+}
+
+// reads reports whether a request leads to a view, through any others.
+func (d *draft) reads(request catalog.Request, view string) bool {
+	met := map[string]bool{}
+	for next := []catalog.Request{request}; len(next) > 0 && !met[view]; next = next[1:] {
+		for name, saved := range d.config.Views {
+			if !met[name] && mentions(next[0], name) {
+				met[name], next = true, append(next, saved)
+			}
+		}
+	}
+	return met[view]
+}
+
+// mentions reports whether a request reads, joins or stacks a name, or has it before a dot, as in: x in name.field.
+func mentions(request catalog.Request, name string) bool {
+	entry, _ := query.Decode[query.Entry](request.JSON) // a broken one reads nothing
+	var names []string
+	for _, e := range append(entry.With, entry) {
+		names = slices.Concat(names, e.Union, []string{e.Entity})
+		for _, join := range e.Joins {
+			names = append(names, join.To)
+		}
+	}
+	text, name := strings.ToLower(string(request.JSON)), strings.ToLower(name)
+	return slices.ContainsFunc(names, func(have string) bool { return strings.EqualFold(have, name) }) ||
+		strings.Contains(text, " in "+name+".") || strings.Contains(text, " in ["+name+"].")
+}
+
+// Unsave removes a view, or else a question.
+func Unsave(ctx context.Context, s *store.Store, name string) (*Saved, error) {
+	u := &unsaver{Saved{Edit: Edit{Change: Removed, Name: name}}}
+	return &u.Saved, apply(ctx, s, u, &u.Edit)
+}
+
+// SavedNames lists what [Unsave] can remove.
+func SavedNames(config *catalog.Config) []string {
+	names := slices.Sorted(maps.Keys(config.Views))
+	for _, q := range config.Questions {
+		names = append(names, q.Question)
+	}
+	return names
+}
+
+type unsaver struct{ Saved }
+
+func (u *unsaver) propose(_ context.Context, before *draft, p *patch) error {
+	name := spelledAs(before.config.Views, u.Name)
+	if view, exists := before.config.Views[name]; exists {
+		at := place{"views", name}
+		u.Kind, u.Name, u.Entity, u.Previous = viewKind, name, view.Reads, yamledit.Source(p.text, at)
+		p.remove(at)
+		return nil
+	}
+	i := before.question(u.Name)
+	if i < 0 {
+		return refusal("candor.yaml has no view or question %s", catalog.Quote(u.Name)).
+			Fix("name one, or for what an entity defines, give ENTITY NAME").Suggest(u.Name, SavedNames(before.config))
+	}
+	q := before.config.Questions[i]
+	u.Kind, u.Name, u.Entity, u.Previous = questionKind, q.Question, q.Request.Reads, yamledit.Source(p.text, place{"questions", strconv.Itoa(i)})
+	p.text, p.err = yamledit.DeleteItem(p.text, place{"questions"}, i)
+	return nil
+}
+
+func (*unsaver) try(context.Context, *draft, *draft) error { return nil }
