@@ -53,6 +53,8 @@ func (c *call) describeEntity(ctx context.Context, req query.Describe) (*result.
 	d.Snapshots, d.SnapshotCount = c.snapshots(ctx, entries[:min(len(entries), shownSnapshots)]), len(entries)
 	d.Relationships, d.RelationshipsCount = c.relationships(entity)
 	c.addMeaning(ctx, d, entity)
+	c.fitRemedies(d.Notices)
+	c.fitRemedies(d.Findings)
 	return d, cmp.Or(ctx.Err(), c.addFields(d, &whole, fields))
 }
 

@@ -28,6 +28,9 @@ type Options struct {
 	Log *slog.Logger
 	// Config, if not nil, stands in for candor.yaml, so that a change can be tried before it is made. Calls then stay out of the usage log.
 	Config *catalog.Config
+	// Unstored means that the entities are files, loaded only to answer a question. Each answer then carries
+	// the notices of their loads, and offers no line for candor.yaml.
+	Unstored bool
 	// RestAfter, if not 0, is how long the engine may be idle before it closes DuckDB and returns its memory to the system.
 	RestAfter time.Duration
 }
@@ -42,6 +45,7 @@ type Engine struct {
 	idle     idleWatch
 	role     string
 	config   *catalog.Config
+	unstored bool
 	log      *slog.Logger
 	// warned means that the usage log has failed once.
 	warned atomic.Bool
@@ -57,7 +61,7 @@ func Open(dir string, opts Options) (*Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &Engine{store: s, role: opts.Role, config: opts.Config, reader: duck.NewReader(s), log: cmp.Or(opts.Log, slog.New(slog.DiscardHandler))}
+	e := &Engine{store: s, role: opts.Role, config: opts.Config, unstored: opts.Unstored, reader: duck.NewReader(s), log: cmp.Or(opts.Log, slog.New(slog.DiscardHandler))}
 	e.idle.after, e.idle.rest = opts.RestAfter, e.rest
 	return e, nil
 }

@@ -36,6 +36,9 @@ func (s Screen) Freshness(list []result.Freshness, notices []result.Notice) {
 	basis := map[catalog.Basis]string{catalog.FileModified: ", its file's time", catalog.Ingested: ", its load time"}
 	for i, f := range list {
 		age := " (" + Age(f) + ")"
+		if s.Unstored && f.Basis == catalog.Ingested {
+			age = " (the data's own age is not known)"
+		}
 		if s.Lasting {
 			age = ""
 		}
@@ -59,7 +62,9 @@ func (s Screen) OutOfDate(f result.Freshness) {
 	if f.Staleness == result.Stale {
 		s.Warn("%s is stale: older than its maxAge.", f.Entity)
 	}
-	if warning := map[result.SourceState]string{
+	if s.Unstored && f.Source == result.Changed {
+		s.Warn("%s has changed since it was read; ask again.", f.Entity)
+	} else if warning := map[result.SourceState]string{
 		result.Changed: "has changed since; candor refresh loads it again", result.Missing: "is missing", result.NotChecked: "could not be looked at",
 	}[f.Source]; warning != "" {
 		s.Warn("The source of %s %s.", f.Entity, warning)
@@ -164,6 +169,10 @@ func (s Screen) Disclosure(e *result.Envelope, asked Asked) {
 	if e.NextPageToken != nil && !s.Lasting {
 		if *e.TruncatedBy == result.ByResponseBytes {
 			s.Warn("The page was cut short by limits.maxResponseBytes.")
+		}
+		if s.Unstored && slices.ContainsFunc(e.Freshness, func(f result.Freshness) bool { return f.Source == result.NotApplicable }) {
+			s.Line("For more, add -n N, or export with --all.") // a stream is not kept for a token to go back to
+			return
 		}
 		s.Line("For more, add -n N, export with --all, or go on with")
 		s.Command("--page-token %s", *e.NextPageToken)

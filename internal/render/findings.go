@@ -15,7 +15,9 @@ func (s Screen) Findings(shown []result.Notice, count int) {
 		s.Warn("%s: %s", n.Code, Flags.Reword(n.Message, n.Parts))
 		s.fix(n.Fix)
 	}
-	if count > len(shown) {
+	if count > len(shown) && s.Unstored {
+		s.Warn("There are %d more; after candor ingest, candor check --data lists them all.", count-len(shown))
+	} else if count > len(shown) {
 		s.Warn("There are %d more; candor check --data lists them all.", count-len(shown))
 	}
 }

@@ -23,6 +23,8 @@ type Screen struct {
 	Colour bool
 	// Lasting means that it will be read later, when ages and page tokens mean nothing.
 	Lasting bool
+	// Unstored means that the answer is about files, of which no snapshot is kept.
+	Unstored bool
 }
 
 // Safe spells out the characters that would control a terminal or reorder its text.

@@ -45,12 +45,7 @@ func (s Screen) Table(t Table) (hidden []string) {
 	if last := len(t.Headers) - 1; t.Noted && (len(widths) <= last || slices.ContainsFunc(cells, func(row []string) bool { return ansi.StringWidth(row[last]) > widths[last] })) {
 		return s.footnoted(t)
 	}
-	for i := range cells {
-		cells[i] = cells[i][:len(widths)]
-		for column, width := range widths {
-			cells[i][column] = ansi.Truncate(cells[i][column], width, "…")
-		}
-	}
+	cells = cut(cells, widths)
 	drawn := table.New().Headers(cells[0]...).Rows(cells[1:]...).Wrap(false).
 		BorderTop(false).BorderBottom(false).BorderLeft(false).BorderRight(false).BorderColumn(false).BorderHeader(s.Width > 0).
 		StyleFunc(func(row, column int) lipgloss.Style {
@@ -66,6 +61,25 @@ func (s Screen) Table(t Table) (hidden []string) {
 		}
 	}
 	return t.Headers[len(widths):]
+}
+
+// cut returns the headers and rows of the columns that have room, each within its width.
+func cut(cells [][]string, widths []int) [][]string {
+	short := make([][]string, len(cells))
+	for column, width := range widths {
+		var values []string
+		for _, row := range cells[1:] {
+			values = append(values, row[column])
+		}
+		header := cells[0][column]
+		if ansi.StringWidth(header) > width {
+			header = shorten(cells[0], width)[column]
+		}
+		for i, text := range append([]string{header}, shorten(values, width)...) {
+			short[i] = append(short[i], text)
+		}
+	}
+	return short
 }
 
 // footnoted writes a table with its notes below it, each under a number.

@@ -48,13 +48,17 @@ func (a *app) describe() *cobra.Command {
 				if about.Heading("%s: %s", d.Entity, render.Count(d.Rows, "row")); d.Description != "" {
 					about.Line("%s", d.Description)
 				}
-				a.table(a.out, render.Fields(d, a.out.Width))
+				width := a.out.Width
+				if a.format == "vertical" { // which has room for all
+					width = 0
+				}
+				a.table(a.out, render.Fields(d, width))
 				about.About(d)
 			})
 		}),
 	}
 	a.takesRequest(cmd, &f)
-	a.takesFormat(cmd, "csv", "markdown")
+	a.takesFormat(cmd, "vertical", "csv", "markdown")
 	a.takesFields(cmd, &fields, "describe only these `fields`")
 	cmd.Flags().StringVar(&asOf, "as-of", "", "read the snapshot with this id, or the newest at this `time`")
 	return cmd

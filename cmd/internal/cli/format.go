@@ -73,6 +73,8 @@ func (a *app) table(to render.Screen, t render.Table) {
 	switch a.format {
 	case "markdown":
 		to.Markdown(t)
+	case "vertical":
+		to.Vertical(t)
 	case "csv":
 		for _, row := range append([][]string{t.Headers}, t.Rows...) {
 			values := make([]catalog.Value, len(row))
@@ -82,8 +84,6 @@ func (a *app) table(to render.Screen, t render.Table) {
 			_ = writeText(to, result.AppendCSV(nil, values, false)) // the sticky writer reports it
 		}
 	default:
-		if hidden := to.Table(t); len(hidden) > 0 {
-			a.aside().Warn("No room for %s; ask for fewer columns, or use --format csv.", strings.Join(hidden, ", "))
-		}
+		a.aside().NoRoom(to.Table(t))
 	}
 }

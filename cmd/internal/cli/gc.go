@@ -9,13 +9,16 @@ import (
 )
 
 func (a *app) gc() *cobra.Command {
-	var dryRun bool
+	var dryRun, cache bool
 	cmd := &cobra.Command{
 		Use: "gc", Args: cobra.NoArgs,
 		Short:   "Remove old snapshots, and what interrupted commands left behind",
 		Long:    "Remove the snapshots that retention in candor.yaml does not keep, and what interrupted commands left behind.\nA current snapshot, or one within its grace period, always stays.",
-		Example: "  candor gc --dry-run\n  candor gc",
+		Example: "  candor gc --dry-run\n  candor gc\n  candor gc --cache",
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			if cache {
+				return a.emptyCache(cmd.Context(), dryRun)
+			}
 			s, config, err := a.openStore()
 			if err != nil {
 				return err
@@ -33,6 +36,7 @@ func (a *app) gc() *cobra.Command {
 	}
 	a.takesFormat(cmd)
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "only say what would be removed")
+	cmd.Flags().BoolVar(&cache, "cache", false, "empty the cache of files that were asked about, and leave the store alone")
 	return cmd
 }
 

@@ -39,7 +39,7 @@ func (a *app) list() *cobra.Command {
 		}),
 	}
 	a.takesRequest(cmd, &f)
-	a.takesFormat(cmd, "csv", "markdown")
+	a.takesFormat(cmd, "vertical", "csv", "markdown")
 	return cmd
 }
 

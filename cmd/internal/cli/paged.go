@@ -28,7 +28,7 @@ var sqlWords = map[string]struct{ flag, key string }{
 
 func (a *app) takesPaged(cmd *cobra.Command, f *pagedFlags) {
 	a.takesRequest(cmd, &f.requestFlags)
-	a.takesFormat(cmd, "jsonl", "csv", "markdown", "parquet", "arrow")
+	a.takesFormat(cmd, "vertical", "jsonl", "csv", "markdown", "parquet", "arrow")
 	flags := cmd.Flags()
 	flags.IntVarP(&f.size, "page-size", "n", 0, "show this many (default 20)")
 	flags.SetNormalizeFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {

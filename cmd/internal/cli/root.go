@@ -48,6 +48,8 @@ type app struct {
 	// formula is the one being defined, for the same purpose.
 	formula string
 	typed   typing
+	// openFile is set if the command asks about a file, and not the store.
+	openFile func() (*engine.Engine, error)
 }
 
 // Main runs the process's command line, and returns its exit code.
@@ -84,6 +86,7 @@ func (a *app) root() *cobra.Command {
 		Use:   "candor",
 		Short: "Explore snapshots of your data, with answers that say what they can't see",
 		Example: `  candor demo
+  candor describe sales.csv
   candor ingest orders.csv customers.parquet
   candor query orders --where status=Open --sort=-total -n 10
   candor aggregate orders --by month:orderedAt --measure sum:total --chart`,
@@ -103,7 +106,7 @@ func (a *app) root() *cobra.Command {
 		commands []*cobra.Command
 	}{
 		{"Load:", []*cobra.Command{a.demo(), a.ingest(), a.refresh()}},
-		{"Ask:", []*cobra.Command{a.list(), a.describe(), a.search(), a.query(), a.aggregate(), a.diff(), a.status(), a.mcp()}},
+		{"Ask:", []*cobra.Command{a.list(), a.orFile(a.describe()), a.search(), a.orFile(a.query()), a.orFile(a.aggregate()), a.diff(), a.status(), a.mcp()}},
 		{"Say what it means:", []*cobra.Command{a.define(), a.link(), a.undefine(), a.config()}},
 		{"Look after the store:", []*cobra.Command{a.snapshots(), a.drop(), a.gc(), a.check(), a.usage()}},
 	} {
@@ -151,6 +154,9 @@ func (a *app) withEngine(run func(ctx context.Context, e *engine.Engine, args []
 }
 
 func (a *app) open() (*engine.Engine, error) {
+	if a.openFile != nil {
+		return a.openFile()
+	}
 	dir, err := a.storeDir()
 	if err != nil {
 		return nil, err

@@ -43,7 +43,7 @@ func (a *app) search() *cobra.Command {
 		}),
 	}
 	a.takesRequest(cmd, &f)
-	a.takesFormat(cmd, "csv", "markdown")
+	a.takesFormat(cmd, "vertical", "csv", "markdown")
 	cmd.Args, cmd.ValidArgsFunction = cobra.ArbitraryArgs, cobra.NoFileCompletions
 	cmd.Flags().StringVarP(&entity, "entity", "e", "", "look only in this `entity`")
 	cmd.Flags().IntVarP(&size, "page-size", "n", 0, "show this many (default 20)")

@@ -32,6 +32,6 @@ func (a *app) snapshots() *cobra.Command {
 		}),
 	}
 	a.takesRole(cmd)
-	a.takesFormat(cmd)
+	a.takesFormat(cmd, "vertical")
 	return cmd
 }

@@ -52,7 +52,7 @@ func (a *app) status() *cobra.Command {
 		}),
 	}
 	a.takesRequest(cmd, &f)
-	a.takesFormat(cmd)
+	a.takesFormat(cmd, "vertical")
 	return cmd
 }
 
