@@ -16,7 +16,7 @@ import (
 
 // declaredTerms reads the terms from their source, so that there is no list to forget.
 func declaredTerms(t *testing.T) map[string]message.Term {
-	paths, err := filepath.Glob("../../../internal/message/*.go")
+	paths, err := filepath.Glob("../message/*.go")
 	if err != nil {
 		t.Fatal(err)
 	}
