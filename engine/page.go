@@ -130,7 +130,7 @@ func (c *call) envelope(ctx context.Context, pg *pager.Pager, l *listing, tallie
 		return nil, nil, err
 	}
 	l.noticeLoads(&page.Noticed)
-	c.noticeReading(&page.Noticed, l.Reads)
+	c.noticeReading(&page.Noticed, l.Input)
 	noticeMeaning(&page.Noticed, l.Relied)
 	texts, excluded, err := definitions(ctx, pg, l.Input)
 	if err != nil {

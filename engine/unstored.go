@@ -1,26 +1,33 @@
 package engine
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/engine/internal/bind"
 	"github.com/candor/candor/engine/result"
 )
 
 var askAgain = strings.NewReplacer("load again with", "ask again with", "load it again", "ask again", "it is loaded again", "you ask again")
 
-// noticeReading gives an answer about files the notices of their loads, which nobody has been shown.
-func (c *call) noticeReading(to *result.Noticed, reads []*catalog.Entity) {
+// noticeReading gives an answer about files the notices of their loads, which nobody has been shown:
+// those about the rows, and those about the fields that it uses.
+func (c *call) noticeReading(to *result.Noticed, in bind.Input) {
 	if !c.unstored {
 		return
 	}
-	for _, e := range reads {
+	for _, e := range in.Reads {
+		names := e.FieldNames()
 		for _, n := range e.Notices {
 			if n.Code == catalog.RowsRejected { // every answer has that one
 				continue
 			}
+			if slices.Contains(names, n.Field) && !in.Uses(e, n.Field) {
+				continue
+			}
 			notice := result.Notice{Code: n.Code, Kind: n.Kind, Entity: e.Name, Message: n.Message, Field: n.Field, Flag: n.Flag, Rows: n.Rows}
-			if len(reads) > 1 {
+			if len(in.Reads) > 1 {
 				notice.Message = "In " + catalog.Quote(e.Name) + ": " + n.Message
 			}
 			to.Notify(notice)

@@ -61,7 +61,7 @@ func newShell(t *testing.T) shell { return shell{t, filepath.Join(t.TempDir(), "
 
 func (s shell) command(program string, args ...string) *exec.Cmd {
 	cmd := exec.Command(program, args...)
-	cmd.Dir, cmd.Env = s.dir, append(os.Environ(), "CANDOR_STORE="+s.store, "TZ=Asia/Kathmandu")
+	cmd.Dir, cmd.Env = s.dir, append(os.Environ(), "CANDOR_STORE="+s.store, "CANDOR_CACHE="+s.store+"-cache", "TZ=Asia/Kathmandu")
 	return cmd
 }
 

@@ -21,7 +21,7 @@ import (
 var (
 	scale   = flag.String("scale", "1", "TPC-H scale factor")
 	runs    = flag.Int("runs", 9, "turns of each query; loads and exports take a third as many")
-	only    = flag.String("only", "", "run only the groups that match: ingest, examine, traps, meaning, pages, tpch, start, search, export")
+	only    = flag.String("only", "", "run only the groups that match: ingest, examine, traps, meaning, files, pages, tpch, start, search, export")
 	keep    = flag.String("dir", "", "keep the generated data in this folder, and reuse it")
 	scaling = flag.Bool("scaling", false, "instead, compare Candor with itself at scales 1 and 10, and on large catalogs")
 	trivial = flag.Bool("select-1", false, "open DuckDB, run SELECT 1 and exit: the baseline for starting")
@@ -68,7 +68,7 @@ func main() {
 	for _, group := range []struct {
 		name string
 		run  func()
-	}{{"pages", b.pages}, {"tpch", b.tpch}, {"start", b.start}, {"search", b.search}, {"export", b.export}, {"ingest", b.ingest}, {"examine", b.examine}, {"traps", b.traps}, {"meaning", b.meaning}} {
+	}{{"pages", b.pages}, {"tpch", b.tpch}, {"start", b.start}, {"search", b.search}, {"export", b.export}, {"ingest", b.ingest}, {"examine", b.examine}, {"traps", b.traps}, {"meaning", b.meaning}, {"files", b.files}} {
 		if regexp.MustCompile(*only).MatchString(group.name) {
 			group.run()
 		}

@@ -18,7 +18,6 @@ import (
 	"github.com/candor/candor/datasets"
 	"github.com/candor/candor/engine"
 	"github.com/candor/candor/engine/ingest"
-	"github.com/candor/candor/internal/shell"
 )
 
 const filesHelp = `
@@ -45,12 +44,12 @@ func (a *app) orFile(cmd *cobra.Command) *cobra.Command {
 				return badUsage("--%s says how to read a file, and the command names no file that is there", flag).
 					Fix("check its path, and put ./ in front if an entity has that name")
 			}
-			return norFile(ask(cmd, args), args)
+			return a.notJoinable(norFile(ask(cmd, args), args), args)
 		}
 		if err := f.readCounts(cmd.Flags()); err != nil {
 			return err
 		}
-		return a.askFile(cmd, &f, args[0], func(name string) error { return ask(cmd, []string{name}) })
+		return a.askFile(cmd, &f, args[0], func(name string) error { return a.notJoinable(ask(cmd, []string{name}), args) })
 	}
 	return cmd
 }
@@ -113,7 +112,7 @@ func (a *app) policy() (filepolicy.Policy, error) {
 
 // askFile loads a file apart from the store, and runs ask, for which [app.open] then gives an engine on just that.
 func (a *app) askFile(cmd *cobra.Command, f *ingestFlags, path string, ask func(name string) error) error {
-	if err := a.checkFileFlags(cmd, path); err != nil {
+	if err := checkFileFlags(cmd, path); err != nil {
 		return err
 	}
 	p, err := a.policy()
@@ -125,6 +124,12 @@ func (a *app) askFile(cmd *cobra.Command, f *ingestFlags, path string, ask func(
 		return err
 	}
 	sources[0].Name = fileName(path)
+	if sources, err = a.joinedFiles(cmd, sources[0]); err != nil {
+		return err
+	}
+	if output := flagText(cmd, "output"); slices.ContainsFunc(sources, func(s ingest.Source) bool { return a.isRead(output, s) }) {
+		return badUsage("--output would overwrite %s, which is being read", catalog.Quote(filepath.Base(output))).Fix("name another file")
+	}
 	loaded, err := a.loadApart(cmd.Context(), sources, p.Config.Limits.Memory)
 	if err != nil {
 		return err
@@ -152,50 +157,4 @@ func fileName(path string) string {
 		return "…" + string(name[len(name)-longest+1:])
 	}
 	return string(name)
-}
-
-// checkFileFlags refuses, before a file is loaded, what can't be done with it.
-func (a *app) checkFileFlags(cmd *cobra.Command, path string) error {
-	value := func(name string) string {
-		if flag := cmd.Flags().Lookup(name); flag != nil {
-			return flag.Value.String()
-		}
-		return ""
-	}
-	switch {
-	case cmd.Flags().Changed("save"):
-		return badUsage("--save keeps a view of an entity, and %s is not in the store", catalog.Quote(path)).
-			Fix("load it with candor ingest %s, then ask about %s", shell.Words(path), catalog.Quote(datasets.EntityName(fileName(path))))
-	case path == "-" && value("request") == "@-":
-		return badUsage("Standard input can't be both the data and --request").Fix("give the request as JSON, or in a file")
-	case a.isRead(value("output"), path):
-		return badUsage("--output would overwrite %s, which is being read", catalog.Quote(filepath.Base(value("output")))).Fix("name another file")
-	}
-	return nil
-}
-
-// isRead reports whether a file is a source, or one of its parts.
-func (a *app) isRead(file, source string) bool {
-	target, err := os.Stat(file)
-	if err != nil || !target.Mode().IsRegular() {
-		return false
-	}
-	if source == "-" {
-		in, err := a.in.Stat()
-		return err == nil && os.SameFile(in, target)
-	}
-	found, _ := datasets.Find([]string{source}, datasets.CSV) // with a format, it lists every file; a failure is the load's too
-	return slices.ContainsFunc(found.Parts, func(part datasets.Part) bool {
-		info, err := os.Stat(part.Path)
-		return err == nil && os.SameFile(info, target)
-	})
-}
-
-// isStream reports whether a source can be read only once.
-func isStream(source ingest.Source) bool {
-	if len(source.Paths) == 0 {
-		return true
-	}
-	info, err := os.Stat(source.Paths[0])
-	return err == nil && !info.IsDir() && !info.Mode().IsRegular()
 }

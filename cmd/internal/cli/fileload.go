@@ -74,7 +74,7 @@ func (a *app) loadApart(ctx context.Context, sources []ingest.Source, memory cat
 	})
 	if err != nil {
 		a.release(loaded.entry)
-		return loaded, err
+		return loaded, withoutIngestAdvice(err)
 	}
 	for _, snap := range snaps {
 		loaded.files = append(loaded.files, filepolicy.File{Snapshot: snap, Stream: streams[snap.Entity].sum()})
@@ -98,6 +98,15 @@ func (a *app) loadInto(ctx context.Context, dir string, sources []ingest.Source,
 	snaps, err := ingest.Load(ctx, dir, sources...)
 	a.loading = err != nil
 	return snaps, err
+}
+
+// isStream reports whether a source can be read only once.
+func isStream(source ingest.Source) bool {
+	if len(source.Paths) == 0 {
+		return true
+	}
+	info, err := os.Stat(source.Paths[0])
+	return err == nil && !info.IsDir() && !info.Mode().IsRegular()
 }
 
 // keyOf identifies some sources' files as they are now, and all that decides how they are read.

@@ -16,7 +16,12 @@ type Relied struct {
 	Caveats []Caveat
 	// Broken are the named fields that it would have had, if they bound.
 	Broken []Defined
+
+	used map[usedName]bool
 }
+
+// Uses reports whether the answer depends on a field.
+func (r Relied) Uses(e *catalog.Entity, field string) bool { return r.used[usedName{e.Name, field}] }
 
 // Caveat is one that bears on an answer.
 type Caveat struct {
@@ -55,6 +60,7 @@ func (b *binder) touch(values ...*ir.Value) {
 
 // sumUp lists the caveats that bear on what has been used.
 func (b *binder) sumUp() {
+	b.input.used = b.used
 	told := map[string]bool{}
 	for _, e := range b.input.Reads {
 		for _, c := range b.caveats(e) {
