@@ -42,7 +42,7 @@ func (s Screen) Freshness(list []result.Freshness, notices []result.Notice) {
 		if s.Lasting {
 			age = ""
 		}
-		s.line(faint, "", fmt.Sprintf("%s: snapshot %s as of %s%s%s", f.Entity, f.SnapshotID, Stamp(f.SnapshotAt), basis[f.Basis], age))
+		s.line(faint, "", fmt.Sprintf("%s: snapshot %s as of %s%s%s", f.Entity, f.SnapshotID, s.stamp(f.SnapshotAt), basis[f.Basis], age))
 		if f.DataFrom != nil {
 			s.line(faint, "", fmt.Sprintf("%s: data from %s through %s", f.Entity, Text(*f.DataFrom), Text(*f.DataThrough)))
 		}
@@ -159,6 +159,9 @@ func (s Screen) Disclosure(e *result.Envelope, asked Asked) {
 		s.Warn("This role sees only some of the rows.")
 	}
 	s.named(e.Definitions)
+	if e.DefinitionsCount > 0 {
+		s.Line("%d more definitions are not shown; see candor.yaml.", e.DefinitionsCount-len(e.Definitions))
+	}
 	s.named(e.FieldNotes)
 	s.units(e.Units)
 	s.Withheld(e.Redacted)

@@ -1,7 +1,6 @@
 package render
 
 import (
-	"cmp"
 	"maps"
 	"math"
 	"slices"
@@ -10,6 +9,7 @@ import (
 
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/engine/result"
+	"github.com/candor/candor/internal/marks"
 )
 
 // Note returns one of a row's notes, or null.
@@ -49,18 +49,9 @@ func inPartialPeriod(p *result.Page, row result.Row) bool {
 	})
 }
 
-var reasons = map[result.Reason]string{
-	result.NoRows: "no rows", result.AllNull: "all null", result.TooFewValues: "too few values", result.DivisionByZero: "division by zero",
-	result.NoPrevious: "nothing before", result.NullInput: "null input", result.NoPartner: "no partner", result.NoNext: "nothing after",
-	result.OutOfDomain: "no such value", result.NotConvertible: "not convertible", result.NoBranch: "the formula chose null",
-	result.NotCounted: "not counted", result.NotMatched: "no match", result.TooLong: "too long", result.NotInSource: "not in its source",
-	result.NoElement: "empty list", result.Subtotal: "rolled up in a subtotal", result.Other: "the rest of a top",
-	result.PreviousFilteredOut: "the filter removed what came before; move its bound to --having",
-}
-
 // because words the reason for a null.
 func because(reason catalog.Value) string {
-	return cmp.Or(reasons[result.Reason(reason.Text)], reason.Text)
+	return marks.Because(result.Reason(reason.Text))
 }
 
 func dataEnds(p *result.Page, row result.Row) (said []string) {

@@ -25,6 +25,8 @@ type Screen struct {
 	Lasting bool
 	// Unstored means that the answer is about files, of which no snapshot is kept.
 	Unstored bool
+	// remarks, if not nil, gathers the lines.
+	remarks *[]Remark
 }
 
 // Safe spells out the characters that would control a terminal or reorder its text.
@@ -70,10 +72,12 @@ func (s Screen) Warn(format string, args ...any) { s.line(yellow, "! ", fmt.Spri
 
 // Command writes something to type, on one line so that it can be copied.
 func (s Screen) Command(format string, args ...any) {
+	s.remark(Remedy, fmt.Sprintf(format, args...))
 	fmt.Fprintln(s, "  "+s.styled(bold, Safe(fmt.Sprintf(format, args...))))
 }
 
 func (s Screen) line(style ansi.Style, mark, text string) {
+	s.remark(toneOf(style), text)
 	// Lines break only at spaces: a flag or a date must stay whole.
 	line := mark
 	for i, word := range strings.Split(Safe(text), " ") {

@@ -1,0 +1,85 @@
+package document
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/candor/candor/engine/result"
+	"github.com/candor/candor/internal/render"
+)
+
+// account is all that a document says about an answer, beside its rows.
+type account struct {
+	// Summary counts the result, and Scope gives the conditions that narrowed it.
+	Summary, Scope []string
+	Caveats        []caveat
+	Definitions    []definition
+	// Details are the snapshots, the ends of the data and the like.
+	Details []string
+	Request string
+}
+
+type caveat struct {
+	Text     string
+	Remedies []string
+}
+
+type definition struct{ Name, Text string }
+
+func (a *account) warn(format string, args ...any) {
+	a.Caveats = append(a.Caveats, caveat{Text: render.Safe(fmt.Sprintf(format, args...))})
+}
+
+// accountOf words an envelope. t is the table that it is shown with.
+func accountOf(q Question, e result.Envelope, t *table) *account {
+	asked := render.AskedBy(q.Request, q.Label)
+	request, _ := result.Encode(q.Request) // it has been answered, so it encodes
+	a := &account{Scope: scopeOf(asked.Groups), Definitions: formulasOf(asked.Groups, e.Definitions), Request: render.Safe(string(request))}
+	for _, texts := range []map[string]string{e.Definitions, e.FieldNotes} {
+		for _, name := range slices.Sorted(maps.Keys(texts)) {
+			a.Definitions = append(a.Definitions, definition{render.Safe(name), render.Safe(texts[name])})
+		}
+	}
+	if e.Truncated {
+		a.warn("Only the first %s of %s are here; %s left out. A workbook or a CSV export has them all.",
+			humanize.Comma(int64(e.Returned)), render.Count(e.Total, asked.Noun), isAre(e.Total-int64(e.Returned)))
+	}
+	if n := e.Population.ExcludedRows; n > 0 {
+		a.Scope = append(a.Scope, "Without the "+render.Count(n, "row")+" that candor.yaml excludes")
+	}
+	if e.DefinitionsCount > 0 {
+		e.DefinitionsCount -= len(e.Definitions)
+	}
+	e.Definitions, e.FieldNotes = nil, nil
+	if t.totals != nil || t.hasTotal {
+		e.Totals = nil
+	}
+	for _, r := range render.Remarks(&e, asked) {
+		switch {
+		case r.Tone == render.Warning:
+			a.Caveats = append(a.Caveats, caveat{Text: r.Text})
+		case r.Tone == render.Remedy && len(a.Caveats) > 0:
+			last := &a.Caveats[len(a.Caveats)-1]
+			last.Remedies = append(last.Remedies, r.Text)
+		case r.Tone == render.Detail, strings.HasPrefix(r.Text, "Units: "):
+			a.Details = append(a.Details, r.Text)
+		default:
+			a.Summary = append(a.Summary, r.Text)
+		}
+	}
+	if said := t.marks.Periods(); said != "" {
+		a.warn("%s.", said)
+	}
+	return a
+}
+
+func isAre(n int64) string {
+	if n == 1 {
+		return "1 is"
+	}
+	return humanize.Comma(n) + " are"
+}
