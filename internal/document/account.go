@@ -45,7 +45,7 @@ func accountOf(q Question, e result.Envelope, t *table) *account {
 		}
 	}
 	if e.Truncated {
-		a.warn("Only the first %s of %s are here; %s left out. A workbook or a CSV export has them all.",
+		a.warn("Only the first %s of %s are here; %s left out.",
 			humanize.Comma(int64(e.Returned)), render.Count(e.Total, asked.Noun), isAre(e.Total-int64(e.Returned)))
 	}
 	if n := e.Population.ExcludedRows; n > 0 {
