@@ -2,6 +2,7 @@
 package browsertest
 
 import (
+	"cmp"
 	"context"
 	"net/url"
 	"os"
@@ -65,7 +66,7 @@ func (b *Tab) record(event any) {
 	defer b.mu.Unlock()
 	switch e := event.(type) {
 	case *runtime.EventExceptionThrown:
-		b.problems = append(b.problems, e.ExceptionDetails.Error())
+		b.problems = append(b.problems, e.ExceptionDetails.Text+" "+cmp.Or(e.ExceptionDetails.Exception, new(runtime.RemoteObject)).Description)
 	case *log.EventEntryAdded:
 		if e.Entry.Level == "error" {
 			b.problems = append(b.problems, e.Entry.Text)
