@@ -17,6 +17,7 @@ import (
 	"github.com/candor/candor/engine/internal/pager"
 	"github.com/candor/candor/engine/internal/sqlgen"
 	"github.com/candor/candor/engine/query"
+	"github.com/candor/candor/internal/message"
 )
 
 // planned plans a request, measuring first whatever it needs to know of the data.
@@ -82,7 +83,7 @@ func (c *call) blameJoins(err *catalog.Error) *catalog.Error {
 		return err
 	}
 	names := catalog.Quote(strings.Join(slices.Compact(slices.Sorted(slices.Values(c.joins))), ", "))
-	return err.Fix("%s may make too many rows, so give it more keys or narrow what it reads in a with entry, or else %s", names, err.Parts.Remedy)
+	return err.Fix("%s may make too many rows, so give it more keys or narrow what it reads in %s, or else %s", names, message.AnEntry, err.Parts.Remedy)
 }
 
 func recallCount(ctx context.Context, pg *pager.Pager, s ir.Select) (int64, error) {

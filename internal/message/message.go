@@ -26,7 +26,7 @@ type Phrase struct {
 	args   []any
 }
 
-// Phrasef returns a phrase. An argument that is a [Term], a [NullTest], a [UseAllowed],
+// Phrasef returns a phrase. An argument that is a [Term], a [NullTest], a [SampleJoin], a [UseAllowed],
 // another Phrase or a whole [Message] is left for a face to word.
 func Phrasef(format string, args ...any) Phrase { return Phrase{format, args} }
 
@@ -54,6 +54,8 @@ type Face struct {
 	Terms map[Term]string
 	// NullTest words the condition that finds a field's nulls.
 	NullTest func(field string) string
+	// SampleJoin words a join to an entity.
+	SampleJoin func(to string) string
 	// Direct means that the reader passes nothing on.
 	Direct bool
 	// ListsChoices means that the face shows the allowed choices itself, so a remedy need not point to them.
@@ -109,6 +111,10 @@ func (f Face) phrase(p Phrase) string {
 		case NullTest:
 			if f.NullTest != nil {
 				args[i] = f.NullTest(string(arg))
+			}
+		case SampleJoin:
+			if f.SampleJoin != nil {
+				args[i] = f.SampleJoin(string(arg))
 			}
 		case Phrase:
 			args[i] = f.phrase(arg)

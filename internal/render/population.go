@@ -2,6 +2,7 @@ package render
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -66,12 +67,8 @@ func source(e *result.Envelope, name string) string {
 // stages writes the population of each named result.
 func (s Screen) stages(e *result.Envelope, entries []query.Entry) {
 	for _, stage := range e.Stages {
-		i := slices.IndexFunc(entries, func(entry query.Entry) bool { return entry.As == stage.As })
-		if i < 0 {
-			continue
-		}
-		entry := entries[i]
-		asked, from := Asked{Groups: entry.Groups, Noun: "row"}, source(e, entry.Entity)
+		entry := entryOf(e, entries, stage.As)
+		asked, from := Asked{Groups: entry.Groups, Noun: "row"}, cmp.Or(source(e, entry.Entity), "what it reads")
 		if len(entry.GroupBy)+len(entry.Measures) > 0 {
 			asked.Noun = "group"
 		}
@@ -90,9 +87,18 @@ func (s Screen) stages(e *result.Envelope, entries []query.Entry) {
 	}
 }
 
+// entryOf returns the request of a stage. That of a view is among the definitions, and is zero if it was cut there.
+func entryOf(e *result.Envelope, entries []query.Entry, name string) query.Entry {
+	if i := slices.IndexFunc(entries, func(entry query.Entry) bool { return entry.As == name }); i >= 0 {
+		return entries[i]
+	}
+	entry, _ := query.Decode[query.Entry]([]byte(e.Definitions[name]))
+	return entry
+}
+
 func (s Screen) dropped(in string, rows int64) {
 	if rows > 0 {
-		s.Warn("%sexpand dropped %s with nothing to expand; keepEmpty keeps such rows.", in, Count(rows, "row"))
+		s.Warn("%s--expand dropped %s with nothing to expand; add keep-empty to keep such rows.", in, Count(rows, "row"))
 	}
 }
 

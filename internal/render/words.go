@@ -8,6 +8,7 @@ import (
 
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/internal/message"
+	"github.com/candor/candor/internal/shell"
 )
 
 // Flags words messages for a person who knows Candor by its flags and commands.
@@ -25,6 +26,20 @@ var Flags = message.Face{
 		message.Describe:      "candor describe",
 		message.NullOperators: "'FIELD is null' or 'FIELD is not null'",
 
+		message.Compute:  "--compute",
+		message.Derive:   "--derive",
+		message.Expand:   "--expand",
+		message.Filter:   "--filter",
+		message.Measures: "--measure",
+		message.Rollups:  "--rollup",
+		message.Top:      "--top",
+		message.TopCount: "the number of --top",
+		message.Unpivot:  "--unpivot",
+
+		message.AnEntry:        "a view made with --save",
+		message.AnEarlierEntry: "a view made with --save",
+		message.InJoins:        "with --join",
+
 		message.Send:            "give",
 		message.GetTheRest:      "ask for fewer, or for --all",
 		message.Rename:          "give it another name, with NAME= in front",
@@ -32,9 +47,12 @@ var Flags = message.Face{
 		message.CheckConditions: "check",
 		message.DoWithout:       "leave it out, or use a --role that may see it",
 		message.Link:            "declare one with candor link",
+		message.KeepEmpty:       "add keep-empty to --expand",
+		message.OneLatest:       "put the others after on",
 		message.OwnerMustMend:   "mend",
 	},
 	NullTest:     func(field string) string { return "'" + field + " is null'" },
+	SampleJoin:   func(to string) string { return "--join " + shell.Words(to+" on OWN=THEIRS") },
 	Direct:       true,
 	ListsChoices: true,
 }

@@ -127,7 +127,7 @@ func TestNoticesAreWordedForAPerson(t *testing.T) {
 	if want := "! 2 rows were left out; look at them with 'age is null'.\n! This was stored; it says pageSize.\n"; out.String() != want {
 		t.Errorf("got %q, want %q", out.String(), want)
 	}
-	if got, want := noticed.Notices[0].Message, "2 rows were left out; say so, and look at them with isNull."; got != want {
+	if got, want := noticed.Notices[0].Message, "2 rows were left out; say so, and look at them with the test 'is null'."; got != want {
 		t.Errorf("an agent reads %q, want %q", got, want)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/candor/candor/engine/internal/funcs"
 	"github.com/candor/candor/engine/internal/ir"
 	"github.com/candor/candor/engine/internal/traps"
+	"github.com/candor/candor/internal/message"
 )
 
 // collective is the call of an aggregate or a window, with its arguments and clauses bound on some rows.
@@ -123,7 +124,7 @@ const maxLookups = 8
 // the rows again. So one that builds on another aggregate is a window.
 func (e env) aggregateOver(f *funcs.Func, n *formula.Call) (*ir.Value, error) {
 	if _, own := e.level.(*scope); !own && e.given != nil {
-		return nil, n.Blame(catalog.Errorf(catalog.InvalidRequest, "%s can't stand here", n.Name).Fix("put it in compute or derive"))
+		return nil, n.Blame(catalog.Errorf(catalog.InvalidRequest, "%s can't stand here", n.Name).Fix("put it in %s or %s", message.Compute, message.Derive))
 	}
 	c, err := e.collective(f, n, OwnWhere)
 	if err != nil {

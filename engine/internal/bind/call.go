@@ -9,6 +9,7 @@ import (
 	"github.com/candor/candor/engine/internal/funcs"
 	"github.com/candor/candor/engine/internal/ir"
 	"github.com/candor/candor/engine/query"
+	"github.com/candor/candor/internal/message"
 )
 
 func (e env) call(n *formula.Call) (*ir.Value, error) {
@@ -22,7 +23,7 @@ func (e env) call(n *formula.Call) (*ir.Value, error) {
 		return nil, e.checkInPair(n, nil)
 	case e.inside != nil:
 		return nil, n.Blame(catalog.Errorf(catalog.InvalidRequest, "%s can't stand inside %s", n.Name, e.inside.Name).
-			Fix("to work on rows, give it a name in compute; to work on groups, name the inner one as a measure and put the outer one in derive"))
+			Fix("to work on rows, give it a name in %s; to work on groups, name the inner one as a measure and put the outer one in %s", message.Compute, message.Derive))
 	case f.Group == funcs.Aggregates:
 		return e.aggregateOver(f, n)
 	}

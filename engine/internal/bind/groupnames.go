@@ -8,6 +8,7 @@ import (
 	"github.com/candor/candor/engine/internal/formula"
 	"github.com/candor/candor/engine/internal/ir"
 	"github.com/candor/candor/engine/query"
+	"github.com/candor/candor/internal/message"
 )
 
 // find returns the key, measure or derived value that a name means, or nil.
@@ -29,11 +30,11 @@ func (g *grouping) resolve(name string) (*ir.Value, error) {
 	}
 	err := catalog.Errorf(catalog.UnknownField, "%s is not a group key, a measure or a derived value", catalog.Quote(name))
 	if d := g.rows.root.definition(name); d != nil && d.Kind == catalog.NamedMeasure {
-		return nil, err.Fix("it is a measure of %s, so add it to measures", catalog.Quote(g.rows.root.Name)).Suggest(name, ir.Names(g.defined))
+		return nil, err.Fix("it is a measure of %s, so add it to %s", catalog.Quote(g.rows.root.Name), message.Measures).Suggest(name, ir.Names(g.defined))
 	}
 	if g.ofMeasures && g.rows.knows(name) {
 		err = catalog.Errorf(catalog.UnknownField, "%s belongs to each row, and a measure has one value for the group", catalog.Quote(name)).
-			Fix("put it inside an aggregate, such as sum or max, or add it to groupBy")
+			Fix("put it inside an aggregate, such as sum or max, or add it to %s", message.GroupBy)
 	}
 	choices := ir.Names(g.defined)
 	if g.ofMeasures {

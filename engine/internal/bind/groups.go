@@ -8,6 +8,7 @@ import (
 	"github.com/candor/candor/engine/internal/ir"
 	"github.com/candor/candor/engine/internal/traps"
 	"github.com/candor/candor/engine/query"
+	"github.com/candor/candor/internal/message"
 )
 
 // grouping is some groups of a selection, and the names that can be used on them.
@@ -156,7 +157,7 @@ func (g *grouping) having(filters []query.Filter) error {
 		sameForAll := !slices.ContainsFunc(c.Values(), func(v *ir.Value) bool { return !v.Uniform })
 		if len(g.Keys) > 0 && sameForAll && c.Value.Collective && g.find(c.Value.Name) == nil {
 			return c.Node.At().Blame(catalog.Errorf(catalog.InvalidRequest, "In having an aggregate covers all the groups, so %s is the same for each", catalog.Quote(c.Value.Name)).
-				Fix("to test each group's own rows, put it in measures with a name, and test that name").Suggest("", ir.Names(g.defined)))
+				Fix("to test each group's own rows, put it in %s with a name, and test that name", message.Measures).Suggest("", ir.Names(g.defined)))
 		}
 	}
 	return nil

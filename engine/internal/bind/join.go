@@ -2,6 +2,7 @@ package bind
 
 import (
 	"cmp"
+	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"github.com/candor/candor/engine/internal/funcs"
 	"github.com/candor/candor/engine/internal/ir"
 	"github.com/candor/candor/engine/query"
+	"github.com/candor/candor/internal/message"
 )
 
 // join is a relationship that a request defines. It is bound anew at each use, since each has its own rows.
@@ -39,7 +41,7 @@ func (s *selection) defineJoins(requests []query.Join) error {
 			return err
 		}
 		if len(req.Latest) > 1 {
-			return catalog.Errorf(catalog.InvalidRequest, "latest takes one pair").Fix(`write it as {"own": "theirs"}, and put the others in keys`).At(path + ".latest")
+			return catalog.Errorf(catalog.InvalidRequest, "latest takes one pair").Fix("%s", message.OneLatest).At(path + ".latest")
 		}
 		taken, s.applied.Joins = append(taken, req.As), append(s.applied.Joins, req)
 		s.root.own = append(s.root.own, &relationship{Name: req.As, to: to, join: &join{Join: req, path: path}})
@@ -78,11 +80,11 @@ func (s *scope) pair(j *join, p *partners) error {
 	for _, text := range slices.Sorted(maps.Keys(j.Keys)) {
 		own, theirs, err := s.sides(p, text, j.Keys[text], j.path+".keys", query.Eq)
 		if err != nil {
-			return err
+			return inPair(err, j.path+".keys", text, j.Keys[text])
 		}
 		x, y, err := funcs.JoinKeys(s.clock, own, theirs)
 		if err != nil {
-			return catalog.AsError(err).At(j.path + ".keys")
+			return inPair(catalog.AsError(err).At(j.path+".keys"), j.path+".keys", text, j.Keys[text])
 		}
 		p.addKey(own, theirs, x, y)
 	}
@@ -92,11 +94,23 @@ func (s *scope) pair(j *join, p *partners) error {
 	}
 	for own, theirs := range j.Latest {
 		if err := s.latest(j, p, own, theirs); err != nil {
-			return err
+			return inPair(err, j.path+".latest", own, theirs)
 		}
 	}
 	s.query.Repeatable = s.query.Repeatable || !stable(slices.Concat(p.ownKeys, p.keys, p.onValues)...)
 	return nil
+}
+
+// inPair names the pair that is at fault, which the path of a join's keys or latest does not.
+func inPair(err error, path, own, theirs string) error {
+	failure, explained := errors.AsType[*catalog.Error](err)
+	if !explained || failure.Path != path || failure.Code == catalog.BadConfig {
+		return err
+	}
+	named := *failure
+	named.Parts.Fact = message.Phrasef("In the pair %s = %s: %s", catalog.Quote(own), catalog.Quote(theirs), failure.Parts.Fact)
+	named.Message = named.Parts.String()
+	return &named
 }
 
 // sides binds an own value and one of the partners', which an operator is to compare.

@@ -9,6 +9,7 @@ import (
 	"github.com/candor/candor/engine/internal/funcs"
 	"github.com/candor/candor/engine/internal/ir"
 	"github.com/candor/candor/engine/query"
+	"github.com/candor/candor/internal/message"
 )
 
 // measure is a formula whose aggregates cover a group's rows, or a row's related ones.
@@ -93,7 +94,7 @@ func (m *measure) add(e env, f *funcs.Func, n *formula.Call, role Role) error {
 	}
 	if n.Per != nil {
 		return n.Per[0].At().Blame(catalog.Errorf(catalog.InvalidRequest, "An aggregate here covers its own group or related rows, so it takes no per").
-			Fix("to cover several groups put it in derive, and to cover other rows put it in compute"))
+			Fix("to cover several groups put it in %s, and to cover other rows put it in %s", message.Derive, message.Compute))
 	}
 	c, err := e.collective(f, n, role)
 	m.aggregates = append(m.aggregates, c)

@@ -8,6 +8,7 @@ import (
 	"github.com/candor/candor/engine/internal/formula"
 	"github.com/candor/candor/engine/internal/ir"
 	"github.com/candor/candor/engine/query"
+	"github.com/candor/candor/internal/message"
 )
 
 // bothSides are the names of a join's on: a row's own, and its partner's after the join's name.
@@ -79,9 +80,9 @@ func (e env) checkInPair(node formula.Node, v *ir.Value) error {
 		return nil
 	case v == nil:
 		return node.At().Blame(catalog.Errorf(catalog.InvalidRequest, "A join's on sees one row and one partner, and this reads others").
-			Fix("work it out in a with entry, or test it in filter"))
+			Fix("work it out in %s, or test it in %s", message.AnEntry, message.Filter))
 	case ir.LargerThan(v.Expr, largestInPair):
-		return node.At().Blame(catalog.Errorf(catalog.LimitExceeded, "This is too much for a join's on").Fix("work parts of it out in a with entry"))
+		return node.At().Blame(catalog.Errorf(catalog.LimitExceeded, "This is too much for a join's on").Fix("work parts of it out in %s", message.AnEntry))
 	}
 	return nil
 }

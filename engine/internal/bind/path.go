@@ -7,6 +7,7 @@ import (
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/engine/internal/ir"
 	"github.com/candor/candor/engine/result"
+	"github.com/candor/candor/internal/message"
 )
 
 // step is a relation that each row of a scope has at most one row of.
@@ -96,10 +97,10 @@ func (s *scope) stepBy(from *step, r *relationship) (*step, error) {
 func ambiguous(p *partners, name string) error {
 	if p.via.join != nil {
 		return catalog.Errorf(catalog.AmbiguousRelationship, "Some rows have several partners by the join %s, so a path through it would multiply rows", catalog.Quote(name)).
-			Fix("give it more keys, or sum the partners up with rollups, or get a row for each with expand")
+			Fix("give it more keys, or sum the partners up with %s, or get a row for each with %s", message.Rollups, message.Expand)
 	}
 	return catalog.Errorf(catalog.AmbiguousRelationship, "Some rows of %s share the keys of %s, so following it would multiply rows", catalog.Quote(p.Name), catalog.Quote(name)).
-		Fix("declare it with keys that are unique, or use rollups")
+		Fix("declare it with keys that are unique, or use %s", message.Rollups)
 }
 
 // given lists the own keys that a row must have to be looking for a partner.

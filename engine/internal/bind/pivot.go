@@ -11,6 +11,7 @@ import (
 	"github.com/candor/candor/engine/internal/literal"
 	"github.com/candor/candor/engine/query"
 	"github.com/candor/candor/engine/result"
+	"github.com/candor/candor/internal/message"
 )
 
 // heading is a value of a pivot's key, and the names of its columns by those of their measures.
@@ -27,7 +28,7 @@ func (g *grouping) pivotKey(name string) (*groupKey, error) {
 	}
 	i := catalog.Match(g.keys, func(key *groupKey) string { return key.as }, name)
 	if i < 0 {
-		return nil, catalog.Errorf(catalog.UnknownField, "%s is not a key of groupBy", catalog.Quote(name)).At("pivot").Suggest(name, g.keyNames())
+		return nil, catalog.Errorf(catalog.UnknownField, "%s is not a key of %s", catalog.Quote(name), message.GroupBy).At("pivot").Suggest(name, g.keyNames())
 	}
 	return g.keys[i], nil
 }
@@ -67,7 +68,7 @@ func (g *grouping) pivot(key *groupKey) (*grouping, error) {
 	measures := g.defined[len(g.Keys):]
 	if len(rows)*len(measures) > query.MaxPivotColumns {
 		return nil, catalog.Errorf(catalog.LimitExceeded, "A pivot may make %d columns, and %s has too many values for that", query.MaxPivotColumns, catalog.Quote(key.as)).
-			Fix("give that key a top or a coarser grain, or pivot by another").At("pivot")
+			Fix("give that key a %s or a coarser grain, or pivot by another", message.Top).At("pivot")
 	}
 	b.written(v)
 	taken := ir.Names(g.defined)

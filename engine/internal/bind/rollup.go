@@ -71,7 +71,7 @@ func (r earlierRollups) resolve(name string) (*ir.Value, error) {
 
 func needsAggregate(text string) error {
 	return catalog.Errorf(catalog.InvalidRequest, "A rollup sums up the related rows, and %s is outside any aggregate", catalog.Quote(text)).
-		Fix("put it inside one, such as sum or max, or use the row's own fields in compute")
+		Fix("put it inside one, such as sum or max, or use the row's own fields in %s", message.Compute)
 }
 
 // relatedBy follows a rollup's relationship, or finds it among those already followed.
@@ -120,7 +120,7 @@ func (s *scope) toMany(path string) (*step, *relationship, error) {
 	case err != nil || r != nil && many(r):
 		return at, r, err
 	case r == nil && len(at.wayNames(many)) == 0:
-		err = catalog.Errorf(catalog.UnknownField, "There is no relationship %s", catalog.Quote(path)).Fix("define one in joins, or %s", message.Link)
+		err = catalog.Errorf(catalog.UnknownField, "There is no relationship %s", catalog.Quote(path)).Fix("define one %s, or %s", message.InJoins, message.Link)
 	case r == nil:
 		err = catalog.Errorf(catalog.UnknownField, "There is no relationship %s", catalog.Quote(path)).
 			Fix("%s, which lead to many rows, or %s", message.UseAllowed("ones"), message.Link).Suggest(path, at.wayNames(many))

@@ -146,7 +146,7 @@ func (s *scope) follow(at *step, name string) (*ir.Value, error) {
 		return nil, r.Err
 	case r.toMany():
 		return nil, catalog.Errorf(catalog.InvalidRequest, "%s leads to many rows, so it can't be in a path", catalog.Quote(r.Name)).
-			Fix("sum them up with rollups, get a row for each with expand, or ask of %s instead", catalog.Quote(r.to.name()))
+			Fix("sum them up with %s, get a row for each with %s, or ask of %s instead", message.Rollups, message.Expand, catalog.Quote(r.to.name()))
 	}
 	next, err := s.stepBy(at, r)
 	if err != nil {
@@ -171,11 +171,11 @@ func (s *scope) noSuchPath(at *step, name string, unknown *catalog.Error) *catal
 		return unknown
 	case other.result != nil || at.Entity == nil:
 		return catalog.Errorf(catalog.UnknownField, "No relationship leads from %s to %s", catalog.Quote(at.Name), catalog.Quote(other.name())).
-			Fix(`define one in joins, as in {"to":%s,"keys":{"own":"theirs"}}, which needs no keys for a result of one row`, catalog.Quote(other.name()))
+			Fix("define one %s, as in %s, which needs no keys for a result of one row", message.InJoins, message.SampleJoin(other.name()))
 	}
 	return catalog.Errorf(catalog.UnknownField,
 		"No relationship leads from %s to %s: none is declared in candor.yaml, and one is inferred only to a unique field that holds most of the values",
-		catalog.Quote(at.Name), catalog.Quote(other.name())).Fix("define one in joins, or %s", message.Link)
+		catalog.Quote(at.Name), catalog.Quote(other.name())).Fix("define one %s, or %s", message.InJoins, message.Link)
 }
 
 // choices lists what might have been meant: a relation's fields, and those one step on.

@@ -8,6 +8,7 @@ import (
 	"github.com/candor/candor/engine/internal/funcs"
 	"github.com/candor/candor/engine/internal/ir"
 	"github.com/candor/candor/engine/query"
+	"github.com/candor/candor/internal/message"
 )
 
 // top returns the rows with the one key that has a top made null beyond it, and rewrites that as understood.
@@ -22,7 +23,7 @@ func (g *grouping) top(rows ir.Node, requests []query.Group) (ir.Node, error) {
 	case req.N < 1:
 		return nil, catalog.Errorf(catalog.InvalidValue, "n must be at least 1.").At(path + ".n")
 	case slices.ContainsFunc(requests[i+1:], hasTop):
-		return nil, catalog.Errorf(catalog.InvalidRequest, "Only one key may have a top").Fix("take the other's in a with entry").At(path)
+		return nil, catalog.Errorf(catalog.InvalidRequest, "Only one key may have a top").Fix("take the other's in %s", message.AnEntry).At(path)
 	}
 	// Ranking says nothing of the answer's own figures, so the statistics are not kept on record.
 	q := g.rows.query

@@ -17,7 +17,7 @@ func fieldsAbsent(s subject) []step {
 		n := say{Code: result.FieldAbsent, Field: absence.Fields[0], Entity: absence.From[0]}
 		n.Fields, n.FieldsCount = result.Bounded(absence.Fields)
 		n.Parts = message.Fact("The rows from %s lack %s, and have nulls there", catalog.Quote(strings.Join(absence.From, ", ")), catalog.Quote(strings.Join(absence.Fields, ", "))).
-			Fix("if a field has another name there, give it this one with compute in an earlier entry")
+			Fix("if a field has another name there, give it this one with %s in %s", message.Compute, message.AnEarlierEntry)
 		steps = append(steps, n)
 	}
 	return steps

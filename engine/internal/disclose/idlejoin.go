@@ -13,7 +13,7 @@ func idleJoins(s subject) []step {
 	var steps []step
 	for _, name := range s.IdleJoins {
 		parts := message.Fact("The join %s is never used, and by itself a join changes no row", catalog.Quote(name)).
-			Fix("read its fields by a path, or name it in rollups or expand")
+			Fix("read its fields by a path, or name it in %s or %s", message.Rollups, message.Expand)
 		steps = append(steps, say{Code: result.JoinUnused, Relationship: name, Parts: parts})
 	}
 	return steps

@@ -18,7 +18,7 @@ func noMatch(s subject) []step {
 	return []step{later(func(f *facts) []step {
 		switch {
 		case f.MatchedRows == 0 && s.Filter == nil:
-			parts := message.Fact("No row has anything to expand").Fix("to keep such rows, set keepEmpty")
+			parts := message.Fact("No row has anything to expand").Fix("to keep such rows, %s", message.KeepEmpty)
 			return []step{say{Code: result.NoMatch, Parts: parts}}
 		case f.MatchedRows == 0:
 			return s.countAlone(s.matching(), "No row passed the filter")

@@ -45,7 +45,7 @@ func repeated(statistic bind.Statistic, grain ir.Grain) say {
 			Fix("to count each once, group by what it is per")
 	case statistic.Of:
 		n.Parts = message.Fact("The %s takes in %s once for each row that leads to it or was made from it, so a row of %s can count many times", name, field, holder).
-			Fix("to count each once, ask of its own rows, with no path, expand or unpivot")
+			Fix("to count each once, ask of its own rows, with no path, %s or %s", message.Expand, message.Unpivot)
 	default:
 		n.Parts = message.Fact("The %s takes in %s once for each row of %s, so a row of %s can count many times", name, field, rows, holder).
 			Fix("to count each once, ask of %s instead", holder)

@@ -70,7 +70,7 @@ func notFound(v *ir.Value, value string, known []string) say {
 	case len(near) > 0:
 		parts = parts.Fix("matching is exact, so %s", message.UseSuggestion)
 	case plain(value) == "null":
-		parts = parts.Fix("for missing values, use %s", message.NullOperators)
+		parts = parts.Fix("for missing values, use %s", message.NullTest(v.Label))
 	default:
 		parts = parts.Fix("see what it does hold with %s before concluding that there are none", message.Describe)
 	}

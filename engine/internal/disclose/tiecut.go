@@ -22,7 +22,7 @@ func tiesCut(s subject) []step {
 		if cut.Label != "" {
 			n.Field = cut.Label
 			n.Parts = message.Fact("The top %d of %s cuts through a tie in %s, which the order of its values settled", cut.N, catalog.Quote(cut.Label), by).
-				Tell("say that some of the rest tie with the last one kept").Fix("raise n to see them")
+				Tell("say that some of the rest tie with the last one kept").Fix("raise %s to see them", message.TopCount)
 		}
 		steps = append(steps, sayIfAny(cut.Ties, func(int64) say { return n }))
 	}
