@@ -41,7 +41,7 @@ func (a *app) query() *cobra.Command {
 	}
 	a.takesSelection(cmd, &f.selectionFlags)
 	a.takesFields(cmd, &f.fields, "show only these `fields`, in this order")
-	onceVar(cmd, &f.top, "top", "keep the largest rows and their ties, as `'N [per field] by field [asc] [no-ties]'`")
+	onceVar(cmd, &f.top, "top", "keep the `N` largest rows and their ties: 'N [per FIELD] by FIELD [asc] [no-ties]'")
 	complete(cmd, "sort", a.completeFields)
 	complete(cmd, "top", a.completeFields)
 	return cmd

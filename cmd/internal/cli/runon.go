@@ -32,7 +32,7 @@ func (s syntax) runOn(text string) (value string, found bool) {
 	value = strings.TrimSpace(text[at[1]:])
 	unquoted := quotedValue.ReplaceAllString(value, "${1}_")
 	for _, join := range joiner.FindAllStringIndex(unquoted, -1) {
-		rest, listed := unquoted[join[1]:], strings.ContainsAny(unquoted[join[0]:join[0]+1], ",;")
+		rest, listed := strings.TrimRight(unquoted[join[1]:], ") "), strings.ContainsAny(unquoted[join[0]:join[0]+1], ",;")
 		next := s.operatorIn(rest)
 		if next != nil && s.known(bare(rest[:next[0]])) || !listed && (among(s.filters, rest) || comparedTerm.MatchString(rest)) {
 			return value, true

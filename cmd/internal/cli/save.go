@@ -10,6 +10,7 @@ import (
 	"github.com/candor/candor/cmd/internal/meaning"
 	"github.com/candor/candor/engine"
 	"github.com/candor/candor/engine/query"
+	"github.com/candor/candor/internal/render"
 	"github.com/candor/candor/internal/shell"
 )
 
@@ -80,7 +81,7 @@ func (a *app) save(ctx context.Context, e *engine.Engine, f *selectionFlags, req
 	return a.show(saved, func() {
 		a.showSaved(saved)
 		if entry.Limit > 0 {
-			a.out.Line("It keeps only its first %d rows, as -n asked.", entry.Limit)
+			a.out.Line("It keeps only its first %s, as -n asked.", render.Count(int64(entry.Limit), "row"))
 		}
 		a.out.Line("See it with")
 		if f.save.view == "" {

@@ -20,7 +20,7 @@ type shapeFlags struct {
 func (a *app) takesShape(cmd *cobra.Command, f *shapeFlags) {
 	flags := cmd.Flags()
 	onceVar(cmd, &f.pivot, "pivot", "make a column of each value of this `key`")
-	onceVar(cmd, &f.top, "top", "keep a key's N largest values and gather the rest, as `'N [key] [by measure]'`")
+	onceVar(cmd, &f.top, "top", "keep a key's `N` largest values and gather the rest; or 'N KEY by MEASURE'")
 	flags.BoolVar(&f.totals, "totals", false, "also give each measure over all the matching rows")
 	flags.BoolVar(&f.subtotals, "subtotals", false, "add a row after each run of leading keys, and one for the whole")
 	flags.BoolVar(&f.fillGaps, "fill-gaps", false, "add the empty periods or bins")
@@ -64,7 +64,9 @@ func (f shapeFlags) apply(r reader, req *query.Groups) error {
 	req.Totals, req.Subtotals = req.Totals || f.totals, req.Subtotals || f.subtotals
 	req.FillGaps = req.FillGaps || f.fillGaps || f.from+f.to != ""
 	if f.from+f.to != "" {
-		f.addRange(r, req)
+		if err := f.addRange(r, req); err != nil {
+			return err
+		}
 	}
 	if f.top == "" {
 		return nil
@@ -72,8 +74,8 @@ func (f shapeFlags) apply(r reader, req *query.Groups) error {
 	return topKey(f.top, req)
 }
 
-// addRange gives the range to the one key that has gaps to fill. If there is not just one, the request will say so.
-func (f shapeFlags) addRange(r reader, req *query.Groups) {
+// addRange gives the range to the one key that has gaps to fill.
+func (f shapeFlags) addRange(r reader, req *query.Groups) error {
 	var fit []int
 	for i, key := range req.GroupBy {
 		key.Top = query.Top{}
@@ -85,7 +87,7 @@ func (f shapeFlags) addRange(r reader, req *query.Groups) {
 		fit = slices.DeleteFunc(fit, func(i int) bool { return !hasBuckets(req.GroupBy[i]) && req.GroupBy[i].Formula == "" })
 	}
 	if len(fit) != 1 {
-		return
+		return badUsage("--fill-from and --fill-to need exactly one key of periods or bins").Fix("give one, as in --by month:FIELD")
 	}
 	if f.from != "" {
 		req.GroupBy[fit[0]].From = query.Text(f.from)
@@ -93,4 +95,5 @@ func (f shapeFlags) addRange(r reader, req *query.Groups) {
 	if f.to != "" {
 		req.GroupBy[fit[0]].To = query.Text(f.to)
 	}
+	return nil
 }

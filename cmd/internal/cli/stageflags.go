@@ -28,10 +28,10 @@ To ask a question of an answer, --save it under a name, and use that as the enti
 func (a *app) takesStages(cmd *cobra.Command, f *stageFlags) {
 	flags := cmd.Flags()
 	flags.StringArrayVar(&f.union, "union", nil, "add the rows of these `entities` or views, by field name")
-	flags.StringArrayVar(&f.joins, "join", nil, "relate each row to another entity's, as `'entity on own=theirs'`; repeat it for more")
+	flags.StringArrayVar(&f.joins, "join", nil, "relate each row to those of another `entity`, as above; repeat it for more")
 	flags.StringArrayVar(&f.unpivot, "unpivot", nil, "turn these `fields` into rows, or all 'except' these")
 	flags.StringArrayVar(&f.expand, "expand", nil, "give a row for each element of a `list`, or each partner of a relationship")
-	flags.StringArrayVar(&f.rollups, "rollup", nil, "sum up each row's related rows, as `'name=measure of relationship'`")
+	flags.StringArrayVar(&f.rollups, "rollup", nil, "give each row a `measure` of its related rows, as above; repeat it for more")
 	complete(cmd, "union", a.completing(offerUnion))
 	complete(cmd, "join", a.completing(offerJoin))
 	complete(cmd, "unpivot", a.completeFields)

@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -125,84 +124,3 @@ func written(request query.Entry) (yamledit.Mapping, error) {
 	members, _ := value.(yamledit.Mapping)
 	return slices.DeleteFunc(members, func(e yamledit.Entry) bool { return e.Key == "as" }), err
 }
-
-// readersOf names the views and questions that read a view, or read one that does.
-func (d *draft) readersOf(view string) (readers []string) {
-	for _, name := range slices.Sorted(maps.Keys(d.config.Views)) {
-		if name != view && d.reads(d.config.Views[name], view) {
-			readers = append(readers, "the view "+catalog.Quote(name))
-		}
-	}
-	for _, q := range d.config.Questions {
-		if d.reads(q.Request, view) {
-			readers = append(readers, "the question "+catalog.Quote(q.Question))
-		}
-	}
-	return readers
-}
-
-// reads reports whether a request leads to a view, through any others.
-func (d *draft) reads(request catalog.Request, view string) bool {
-	met := map[string]bool{}
-	for next := []catalog.Request{request}; len(next) > 0 && !met[view]; next = next[1:] {
-		for name, saved := range d.config.Views {
-			if !met[name] && mentions(next[0], name) {
-				met[name], next = true, append(next, saved)
-			}
-		}
-	}
-	return met[view]
-}
-
-// mentions reports whether a request reads, joins or stacks a name, or has it before a dot, as in: x in name.field.
-func mentions(request catalog.Request, name string) bool {
-	entry, _ := query.Decode[query.Entry](request.JSON) // a broken one reads nothing
-	var names []string
-	for _, e := range append(entry.With, entry) {
-		names = slices.Concat(names, e.Union, []string{e.Entity})
-		for _, join := range e.Joins {
-			names = append(names, join.To)
-		}
-	}
-	text, name := strings.ToLower(string(request.JSON)), strings.ToLower(name)
-	return slices.ContainsFunc(names, func(have string) bool { return strings.EqualFold(have, name) }) ||
-		strings.Contains(text, " in "+name+".") || strings.Contains(text, " in ["+name+"].")
-}
-
-// Unsave removes a view, or else a question.
-func Unsave(ctx context.Context, s *store.Store, name string) (*Saved, error) {
-	u := &unsaver{Saved{Edit: Edit{Change: Removed, Name: name}}}
-	return &u.Saved, apply(ctx, s, u, &u.Edit)
-}
-
-// SavedNames lists what [Unsave] can remove.
-func SavedNames(config *catalog.Config) []string {
-	names := slices.Sorted(maps.Keys(config.Views))
-	for _, q := range config.Questions {
-		names = append(names, q.Question)
-	}
-	return names
-}
-
-type unsaver struct{ Saved }
-
-func (u *unsaver) propose(_ context.Context, before *draft, p *patch) error {
-	name := spelledAs(before.config.Views, u.Name)
-	if view, exists := before.config.Views[name]; exists {
-		at := place{"views", name}
-		u.Kind, u.Name, u.Entity, u.Previous = viewKind, name, view.Reads, yamledit.Source(p.text, at)
-		p.remove(at)
-		return nil
-	}
-	i := before.question(u.Name)
-	if i < 0 {
-		return refusal("candor.yaml has no view or question %s", catalog.Quote(u.Name)).
-			Fix("name one, or for what an entity defines, give ENTITY NAME").Suggest(u.Name, SavedNames(before.config))
-	}
-	q := before.config.Questions[i]
-	u.Kind, u.Name, u.Entity, u.Previous = questionKind, q.Question, q.Request.Reads, yamledit.Source(p.text, place{"questions", strconv.Itoa(i)})
-	p.text, p.err = yamledit.DeleteItem(p.text, place{"questions"}, i)
-	return nil
-}
-
-func (*unsaver) try(context.Context, *draft, *draft) error { return nil }
