@@ -7,6 +7,7 @@ import (
 
 	"github.com/candor/candor/engine/result"
 	"github.com/candor/candor/internal/message"
+	"github.com/candor/candor/internal/shell"
 )
 
 // Findings writes some findings, each with its code, by which expect knows it. count is that of all, if there are more.
@@ -34,7 +35,7 @@ func (s Screen) ExpectedFindings(shown []result.Notice, count int) {
 
 func (s Screen) fix(fix *result.Fix) {
 	if fix != nil && fix.Filter != "" {
-		s.Command("filter: %s", fix.Filter)
+		s.Command("--filter %s", shell.Words(fix.Filter))
 	}
 	if fix != nil && fix.Config != "" {
 		s.Command("in candor.yaml: %s", fix.Config)

@@ -16,7 +16,8 @@ func Words(words ...string) string {
 	for i, word := range words {
 		switch {
 		case needsNoQuotes().MatchString(word):
-		case strings.Contains(word, "'") && !strings.ContainsAny(word, "\"$`\\!"): // easier to read, as for a formula with text in it
+		case strings.Contains(word, "'") && !strings.ContainsAny(strings.ReplaceAll(word, "!=", ""), "\"$`\\!"):
+			// Easier to read, as for a formula with text in it. No shell takes != for its history.
 			quoted[i] = `"` + word + `"`
 		default:
 			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"

@@ -113,7 +113,7 @@ func (g *groupFlags) group(r reader, req *query.Groups) error {
 		}
 		tests = append(tests, test)
 	}
-	sofar.Having, sofar.Paging = append(tests, req.Having...), req.Paging
+	sofar.Having, sofar.Paging = slices.Concat(tests, req.Having), req.Paging
 	*req = sofar
 	return nil
 }

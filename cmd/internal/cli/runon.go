@@ -57,7 +57,7 @@ func (a *app) doubtWhere(ctx context.Context, e *engine.Engine, words syntax, wh
 	if !slices.ContainsFunc(where, joiner.MatchString) {
 		return
 	}
-	more := append(e.NamesIn(ctx, s.Entity).Paths, namesGiven(query.Entry{Groups: query.Groups{Selection: s}})...)
+	more := slices.Concat(e.NamesIn(ctx, s.Entity).Paths, namesGiven(query.Entry{Groups: query.Groups{Selection: s}}))
 	a.typed.doubts = append(a.typed.doubts, words.doubts("--where", where, more, "repeat --where, or write a formula with --filter")...)
 }
 

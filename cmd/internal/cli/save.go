@@ -58,6 +58,9 @@ func (a *app) save(ctx context.Context, e *engine.Engine, f *selectionFlags, req
 	if err := f.save.check(a.format); err != nil {
 		return err
 	}
+	if a.openFile != nil {
+		return badUsage("A request that is kept can read only the store, and this one reads a file").Fix("load it with candor ingest, then ask about its entity")
+	}
 	entry := entryOf(req)
 	if f.save.view != "" {
 		req = withoutPageSize(req) // a limit may be larger than any page

@@ -138,11 +138,12 @@ var (
 func readRollup(text string) (rollup query.Rollup, err error) {
 	said, err := rollupPhrasing.read(text)
 	measure := said[""]
-	if err != nil {
+	switch {
+	case err != nil:
 		return rollup, err
-	} else if measure == "" || !said.has("of") {
+	case measure == "" || !said.has("of"):
 		return rollup, rollupPhrasing.refuse(text, "needs a measure and a relationship")
-	} else if len(splitFormulas(measure)) > 1 {
+	case len(splitFormulas(measure)) > 1:
 		return rollup, badUsage("--rollup takes one measure").Fix("repeat the flag for each")
 	}
 	rollup.Relationship = bare(said["of"])
