@@ -115,5 +115,8 @@ func (g *groupFlags) group(r reader, req *query.Groups) error {
 	}
 	sofar.Having, sofar.Paging = slices.Concat(tests, req.Having), req.Paging
 	*req = sofar
+	if g.shape.top != "" {
+		r.largestFirst(req)
+	}
 	return nil
 }

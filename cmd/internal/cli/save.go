@@ -87,12 +87,22 @@ func (a *app) save(ctx context.Context, e *engine.Engine, f *selectionFlags, req
 			a.out.Line("It keeps only its first %s, as -n asked.", render.Count(int64(entry.Limit), "row"))
 		}
 		a.out.Line("See it with")
-		if f.save.view == "" {
-			a.out.Command("%s", shell.Words("candor", "report", saved.Name))
-		} else {
-			a.out.Command("%s", shell.Words("candor", "query", saved.Name))
-		}
+		a.out.Command("%s", f.save.commandFor(saved.Name))
 	})
+}
+
+// commandFor spells the command that shows what was saved, in the same store and role.
+func (f saveFlags) commandFor(name string) string {
+	words := []string{"candor", "query", name}
+	if f.view == "" {
+		words[1] = "report"
+	}
+	for _, flag := range []string{"store", "role"} {
+		if value := textOf(f.cmd, flag); value != nil {
+			words = append(words, "--"+flag, *value)
+		}
+	}
+	return shell.Words(words...)
 }
 
 // entryOf returns a request in the form that holds either kind.

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -50,10 +51,30 @@ func (s syntax) topRows(text string, req *query.Rows) error {
 	if said.has("no-ties") {
 		req.TopPer.Ties = "drop"
 	}
-	if req.TopPer.Per == nil && req.OrderBy == nil {
-		req.OrderBy = []query.Order{by}
+	if req.OrderBy == nil {
+		for _, field := range req.TopPer.Per {
+			req.OrderBy = append(req.OrderBy, query.Order{Field: field})
+		}
+		req.OrderBy = append(req.OrderBy, by)
 	}
 	return nil
+}
+
+// largestFirst sorts the groups of a lone key by the measure of its top, unless they have an order or a pivot.
+func (r reader) largestFirst(req *query.Groups) {
+	if len(req.GroupBy) != 1 || req.OrderBy != nil || req.Pivot != "" {
+		return
+	}
+	first := query.Measure{Function: "count"}
+	if len(req.Measures) > 0 {
+		first = req.Measures[0]
+	}
+	unnamed := strings.TrimSuffix(string(first.Function)+"_"+first.Field, "_")
+	sorted := *req
+	sorted.OrderBy = []query.Order{{Field: cmp.Or(req.GroupBy[0].Top.By, first.As, bare(first.Formula), unnamed), Direction: query.Descending}}
+	if r.binds(sorted, "orderBy") {
+		*req = sorted
+	}
 }
 
 // topKey reads the --top of aggregate. Unless it names a key, it is for the only one that could be meant.
