@@ -33,9 +33,6 @@ func (o Options) Ignored(format Format, judged bool) (notices []catalog.Notice) 
 		{"--records", o.Records != "", json},
 		{"--date-order", o.DateOrder != "", judged},
 		{"--decimal", o.Decimal != "", judged},
-		{"--null", len(o.Nulls) > 0, judged},
-		{"--null-in", len(o.NullsIn) > 0, judged},
-		{"--date-format", len(o.DateFormats) > 0, rowByRow},
 		{"--on-bad-row", o.OnBadRow == Skip, rowByRow},
 	} {
 		if !flag.given || flag.applies {

@@ -19,12 +19,12 @@ func TestATypeFlagCanBePasted(t *testing.T) {
 }
 
 func TestFlagsThatCannotApplyAreNoticedAlike(t *testing.T) {
-	o := Options{Delimiter: ";", HeaderRows: 2, Sheet: "S", Records: "data", Nulls: []string{"?"}}
+	o := Options{Delimiter: ";", HeaderRows: 2, Sheet: "S", Records: "data", Nulls: []string{"?"}, Decimal: Comma}
 	for format, want := range map[Format]string{
 		TSV:     " --sheet --records",
 		XLSX:    " --delimiter --records",
 		JSON:    " --delimiter --header-rows --sheet",
-		Parquet: " --delimiter --header-rows --sheet --records --null",
+		Parquet: " --delimiter --header-rows --sheet --records --decimal",
 	} {
 		got := ""
 		for _, n := range o.Ignored(format, format != Parquet) {

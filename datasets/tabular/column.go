@@ -180,7 +180,7 @@ func (c *column) see(v cell, at place) {
 		c.symbols++
 	default:
 		c.seeWord(v.text)
-		c.plainlyText = c.wordsSeen > 100 && 2*c.wordsSeen > c.seen()-c.symbols
+		c.plainlyText = c.wordsSeen > 100 && 2*c.wordsSeen > c.seen()-c.symbols && !c.oneWordAmongNumbers()
 	}
 }
 

@@ -87,27 +87,3 @@ func (g *grid) doubtFooter(r *record, other string) error {
 	return badLine(g.part.Label, r.line, "may be a row or "+other).
 		Fix("give --skip-footer %d to leave it out, or --skip-footer 0 if it is a row", end-r.line+1)
 }
-
-// startsTable reports whether a record, which is below a gap, has names where the rows above have only numbers or dates.
-func (g *grid) startsTable(r *record) bool {
-	if r.filled() < 2 || g.habits.doubleSpaced || g.opts.SkipFooter != nil {
-		return false
-	}
-	names := 0
-	for i, c := range r.cells[:min(len(r.cells), g.width)] {
-		column := g.column(i)
-		switch valued := !column.mostlyText() && column.classes[booleans].count == 0 && column.classes[words].count <= column.symbols+1; {
-		case isDatum(c):
-			return false
-		case valued && (isName(c) || g.header != nil && isYear(c) && isYear(g.header.at(i))):
-			names++
-		}
-	}
-	return names > 0
-}
-
-func (g *grid) secondTable(r *record) error {
-	return badLine(g.part.Label, r.line, "looks like the header of a second table").
-		Fix("load that one with --skip-lines %d, and the first with --skip-footer and the number of lines below it; "+
-			"if it is a row, give --skip-footer 0", r.line-1)
-}

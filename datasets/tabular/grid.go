@@ -31,8 +31,10 @@ type grid struct {
 	waiting             []*record
 	// gaps counts the empty lines between rows.
 	gaps int64
-	// belowGap means that no row of several values has come since an empty line or a lone label.
-	belowGap bool
+	// gap is what has come since the last row of several values.
+	gap gap
+	// headerCase is the letter case of all the names, if the first rows are written otherwise.
+	headerCase letterCase
 	// firstLine is where the first row starts.
 	firstLine int
 	// swallowed is the first line of a record that could as well be several rows.
@@ -110,6 +112,7 @@ func (g *grid) settle(titled bool) error {
 	}
 	g.width, g.habits = len(names), habitsOf(g.sample, g.named)
 	g.usual, _ = commonWidth(g.sample)
+	g.headerCase = caseOfHeaderAlone(g.header, g.sample)
 	g.before = make([]float64, g.width)
 	g.neverEndsEmpty = g.width > 1 && !slices.ContainsFunc(g.sample, func(r *record) bool { return len(r.cells) >= g.width && !r.blank() && r.used() < g.width })
 	return g.addColumns(names...)
@@ -158,23 +161,24 @@ func (g *grid) accept(r *record) error {
 		g.gaps++
 		fallthrough
 	case r.blank():
-		g.irregular, g.belowGap = true, g.rows > 0
+		g.irregular, g.gap.blank = true, g.rows > 0
 		return nil
 	case r.fault != "":
 		return g.reject(r.line, r.fault, "mend it")
+	case g.gap != gap{} && !g.rereading && g.startsTable(r):
+		return g.secondTable(r)
 	case g.repeatsHeader(r):
 		g.repeats++
 		g.irregular = true
 		return nil
-	case g.belowGap && !g.rereading && g.startsTable(r):
-		return g.secondTable(r)
 	case !g.fits(r):
 		return g.rejectMisfit(r)
 	}
 	if g.rows == 0 {
 		g.firstLine = r.line
 	}
-	g.belowGap = g.width > 1 && r.used() == 1
+	lone := g.width > 1 && r.used() == 1
+	g.gap = gap{blank: lone && g.gap.blank, label: lone}
 	if r.lastLine > r.line && g.separator == '\t' && g.swallowed == 0 && g.swallowsRows(r) {
 		g.swallowed = r.line
 	}

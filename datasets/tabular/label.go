@@ -15,10 +15,12 @@ const (
 	totalWords = `total|totals|totaal|totale|totalt|totales|totaux|totali|sum|summe|summa|suma|somme|somma|soma|gesamt|gesamtsumme|` +
 		`gesamtergebnis|zusammen|insgesamt|overall|all|razem|ogółem|celkem|yhteensä|összesen|toplam|итого|всего|合計|合计|总计|総計|합계`
 	totalPrefixes = `grand|overall|sub`
-	meanWords     = `average|averages|avg|mean|moyenne|mittelwert|durchschnitt|promedio|media|média|gemiddelde|medel|średnia|среднее|平均|平均值|평균`
+	meanWords     = `average|averages|avg|mean|moyenne|mittelwert|durchschnitt|promedio|media|média|gemiddelde|medel|średnia|среднее|平均|平均值|평균|` +
+		`schnitt|gennemsnit|gjennomsnitt|keskiarvo|průměr|átlag|ortalama`
 	// statisticWords name summaries that can't be checked against a column's sum.
 	statisticWords = `min|minimum|max|maximum|median|count|std|stdev|stddev|std dev|standard deviation|variance|anzahl|médiane|mediana`
 	noteWords      = `data source|data sources|source|sources|note|notes|quelle|stand|hinweis|anmerkung|fuente|nota|notas|fonte|bron|` +
+		`remarque|anmerkungen|opmerking|kilde|lähde|uwaga|zdroj|forrás|kaynak|注|注記|備考|出典|出所|資料|备注|来源|资料来源|数据来源|출처|` +
 		`källa|źródło|источник|примечание|generated|exported|printed|created|downloaded|last updated`
 
 	labelEnd = `\s*($|[:：(])`

@@ -13,6 +13,7 @@ type options = datasets.Options
 const (
 	books  = "title,year,copies\nSalt Road,1998,4\nRain,2004,2\nBoats,2011,7\n"
 	days   = "day,n,m\n2 Mar 2025,1,5\n3 Mar 2025,4,7\n"
+	people = "Wer;Wo\nIda;Bonn\nJoe;Kiel\n"
 	depots = "North,5,6\nSouth,3,9\n"
 )
 
@@ -23,6 +24,10 @@ var layoutCases = []struct {
 }{
 	{rule: "neverNote", text: books + "\n\"Source: the li", want: "line 6 opens a quote"},
 	{rule: "neverNote", text: days + "4 Mar 2025,\"taken back to the\n", want: "line 4 opens a quote"},
+	{rule: "cutOffLikeNote", text: "memo,n\nNote: call back,3\nSource: web,4\nSource: ph", want: "cut short"},
+	{rule: "cutOffLikeNote", text: "a|b|c\nx|y|z\nq|r|s\n(1) and so|b", want: "cut short"},
+	{rule: "cutOffLikeNote", text: books + "(1) Out of print", want: "title|year|copies 3 linesSkipped"},
+	{rule: "announced", text: books + "注：暂定,,\n资料来源：统计局,,\n", want: "title|year|copies 3 linesSkipped"},
 	{rule: "announced", text: books + "Source: the library", want: "title|year|copies 3 linesSkipped"},
 	{rule: "announced", text: books + "Fuente: INE,,\n", want: "title|year|copies 3 linesSkipped"},
 	{rule: "announced", text: books + "Generated on 2025-03-01\n", want: "title|year|copies 3 linesSkipped"},
@@ -51,7 +56,11 @@ var layoutCases = []struct {
 	{rule: "plainTotal", text: "k;n\nx;1\ny;4\nИтого;5\n", want: "k|n 2 linesSkipped"},
 	{rule: "plainTotal", text: "k,n\nx,1\ny,4\nGRAND TOTAL:,5\n", want: "k|n 2 linesSkipped"},
 	{rule: "plainTotal", text: "k,n\nx,1\ny,4\n合计,5\n", want: "k|n 2 linesSkipped"},
-	{rule: "namedTotal", text: "k,n\nx,1\ny,4\nTotal sales,5\n", want: "k|n 2 linesSkipped"},
+	{rule: "namedTotal", text: "k,n\nx,101\ny,4\nTotal sales,105\n", want: "k|n 2 linesSkipped"},
+	{rule: "namedTotal", text: "k,n\nw,1\nx,1\ny,4\nz,2\nTotal sales,8\n", want: "k|n 4 linesSkipped"},
+	{rule: "namedTotal", text: "film,n\nJaws,1\nHeat,2\nTotal Recall,3\n", want: "line 4 may be a row or a summary"},
+	{rule: "unlabelledTotal", text: "k,n\nx,10\ny,20\n,30\n", want: "line 4 may be a row or a summary"},
+	{rule: "unlabelledTotal", text: "k,n,m\nx,10,1\ny,20,3\n,30,4\n", want: "k|n|m 2 linesSkipped"},
 	{rule: "average", text: "k,n\na,60\nb,75\nc,90\nd,55\nAverage,70\n", want: "k|n 4 linesSkipped"},
 	{rule: "average", text: "k;n\na;1\nb;2\nc;2\n\nMittelwert;1,67\n", want: "k|n 3 linesSkipped"},
 	{rule: "average", text: "k,n\nGood,4\nPoor,2\nAverage,3\n", want: "line 4 may be a row or a summary"},
@@ -67,7 +76,10 @@ var layoutCases = []struct {
 	{rule: "yearsBelowGroups", text: "k,n,\n,2025-01-01,2025-02-01\n" + depots, want: "k|n 2025-01-01|n 2025-02-01 2 assumed"},
 	{rule: "yearsBelowGroups", text: "k,a,b\n,2023,2024\n" + depots, want: "--header-rows 2"},
 	{rule: "holdsNumbers", text: "k,a,b\n,2023,7\n" + depots, want: "k|a|b 3"},
-	{rule: "holdsNumbers", text: "k,a,b\nEast,2023,2024\n" + depots, want: "k|a|b 3"},
+	{rule: "unitsBesideNumbers", text: "k,people,area\n,1000,km2\n" + depots, want: "--header-rows 2"},
+	{rule: "labelledYears", text: "k,a,b\nJahr,2023,2024\n" + depots, want: "--header-rows 2"},
+	{rule: "labelledYears", text: "k,a,b\nEast,1850,2024\n" + depots, want: "k|a|b 3"},
+	{rule: "labelledYears", text: "k,a,b\nEast,2023,2024\nWest,1990,7\n" + depots, want: "k|a|b 4"},
 	{rule: "namesAboveValues", text: "k,Q1,Q2\nWho,Age,Height\nid,q_1,q_2\n" + depots, want: "--header-rows 3"},
 	{rule: "namesAboveValues", text: "k,a,b\nEast,<5,unknown\n" + depots, want: "k|a|b 3 keptAsText keptAsText"},
 	{rule: "namesAboveValues", text: "k,a,b\nEast,shut,shut\n" + depots, opts: options{HeaderRows: 1}, want: "k|a|b 3 keptAsText keptAsText"},
@@ -79,17 +91,32 @@ var layoutCases = []struct {
 	{rule: "belowTitleAboveDates", text: "Crates,,\nk,2025-03-01,2025-03-02\n" + depots, want: "k|2025-03-01|2025-03-02 2 linesSkipped"},
 	{rule: "titleForHeader", text: "Crates by size,,\nk,10,20\n" + depots, want: "--skip-lines 1 if it is a title"},
 	{rule: "groupsAboveHeader", text: ",2023,,2024,\nk,in,out,in,out\nx,1,2,3,4\n", want: "--header-rows 2"},
+	{rule: "groupsAboveHeader", text: "Region,Sales,\n,Q1,Q2\n" + depots, want: "--header-rows 2"},
+	{rule: "groupsAboveHeader", text: "Region,Sales,\n,Q1,Q2\n" + depots, opts: options{HeaderRows: 2}, want: "Region|Sales Q1|Sales Q2 2"},
 	{
 		rule: "raiseTop", text: "Crates\n,2023,,2024,\nk,in,out,in,out\nx,1,2,3,4\n", opts: options{HeaderRows: 2},
 		want: "k|2023 in|2023 out|2024 in|2024 out 1 linesSkipped",
 	},
 	{rule: "tableAmongTitles", text: "k,n\nx,1\ny,2\n\nd,a,b\n" + depots + depots, want: "line 5 looks like the header of a second table"},
-	{rule: "startsTable", text: "k,a,b\n" + depots + "\nwho,trips,km\nIda,20,4\n", want: "line 5 looks like the header of a second table"},
-	{rule: "startsTable", text: "k,2023,2024\n" + depots + "\nwho,2023,2024\nIda,20,4\n", want: "second table"},
-	{rule: "startsTable", text: "k,a,b\n" + depots + "Drivers,,\nwho,trips,\nIda,20,\n", want: "--skip-lines 4"},
-	{rule: "startsTable", text: "k,a,b\n" + depots + "\nwho,trips\nIda,20\n", opts: options{OnBadRow: datasets.Skip}, want: "second table"},
-	{rule: "startsTable", text: "k,a,b\n" + depots + "\nwho,trips,km\nIda,20,4\n", opts: options{SkipFooter: new(2)}, want: "k|a|b 2 linesSkipped"},
-	{rule: "startsTable", text: "k,a,b\n" + depots + "\nEast,n/a,<5\n", want: "k|a|b 3 assumed keptAsText"},
+	{rule: "namesAboveValues", text: "k,a,b\n" + depots + "\nwho,trips,km\nIda,20,4\n", want: "line 5 looks like the header of a second table"},
+	{rule: "namesAboveValues", text: "k,2023,2024\n" + depots + "\nwho,2023,2024\nIda,20,4\n", want: "second table"},
+	{rule: "namesAboveValues", text: "k,a,b\n" + depots + "Drivers,,\nwho,trips,\nIda,20,\n", want: "--skip-lines 4"},
+	{rule: "namesAboveValues", text: "k,a,b\n" + depots + "\nwho,trips\nIda,20\n", opts: options{OnBadRow: datasets.Skip}, want: "second table"},
+	{rule: "namesAboveValues", text: "k,a,b\n" + depots + "\nwho,trips,km\nIda,20,4\n", opts: options{SkipFooter: new(2)}, want: "k|a|b 2 linesSkipped"},
+	{rule: "namesAboveValues", text: "k,a,b\n" + depots + "\nEast,n/a,<5\n", want: "k|a|b 3 assumed keptAsText"},
+	{rule: "headerAgain", text: "Men,,\nk,a,b\n" + depots + ",,\nWomen,,\nk,a,b\n" + depots, want: "--skip-lines 6"},
+	{rule: "headerAgain", text: "k,a,b\n" + depots + "\nk,a,b\n" + depots, want: "k|a|b 4 linesSkipped"},
+	{rule: "headerAgain", text: "k,a,b\n" + depots + "East,,\nk,a,b\n" + depots, want: "k|a|b 5 linesSkipped"},
+	{rule: "sharesName", text: people + "\nWer;Tier\nIda;Katze\n", want: "line 5 looks like the header of a second table"},
+	{rule: "usualNames", text: people + ";\nWaren;\nProdukt;Farbe\nHut;Rot\n", want: "--skip-lines 5"},
+	{rule: "casedAsHeader", text: "who,where\nIda,Ayr\nJoe,Rye\n\npet,food\nCat,Fish\n", want: "second table"},
+	{rule: "casedAsHeader", text: "who,where\nIda,Ayr\nJoe,Rye\n\nKim,Ely\n", want: "who|where 3"},
+	{rule: "mayBeRowOfText", text: people + "\nKim;Ulm\n", want: "Wer|Wo 3"},
+	{rule: "mayBeRowOfText", text: people + "Kim;\nLand;Stadt\n", want: "Wer|Wo 4"},
+	{rule: "mayBeRowOfText", text: people + "\nLand;Stadt\n", opts: options{SkipFooter: new(0)}, want: "Wer|Wo 3"},
+
+	{rule: "oneWordAmongNumbers", text: "k,n\na,95\nb,104\n" + strings.Repeat("c,秘\n", 150), want: "k|n 152 keptAsText"},
+	{rule: "oneWordAmongNumbers", text: "k,n\na,40\nb,42\nc,S\nd,M\ne,L\n", want: "k|n 5"},
 
 	{rule: "skip", text: "k,n\n1,2,x\n3,4,y\n", opts: options{OnBadRow: datasets.Skip}, want: "line 2 has 3 values where the table has 2, and no other row"},
 	{rule: "skip", text: "k;t\n1;\"a\n\xff\"\n2;b\x00\n3;c\n", opts: options{OnBadRow: datasets.Skip}, want: "k|t 1 rowsRejected"},

@@ -42,6 +42,11 @@ func (l *lookalikes) seeWord(text []byte) {
 	}
 }
 
+// oneWordAmongNumbers reports whether a single word, however common, stands in for some of the column's numbers.
+func (c *column) oneWordAmongNumbers() bool {
+	return len(c.fewWords) == 1 && c.classes[numbers].count > 1
+}
+
 // seeGroups looks at a number that has thousands marks.
 func (l *lookalikes) seeGroups(text []byte) {
 	if l.otherGroups {

@@ -42,7 +42,7 @@ type ending struct {
 }
 
 // habits are what the first rows do that would otherwise mark a note.
-type habits struct{ footnoteMarks, sentences, doubleSpaced bool }
+type habits struct{ footnoteMarks, noteLabels, sentences, doubleSpaced bool }
 
 func habitsOf(sample []*record, named int) (h habits) {
 	rows, spaced := 0, 0
@@ -54,6 +54,7 @@ func habitsOf(sample []*record, named int) (h habits) {
 			spaced++
 		}
 		h.footnoteMarks, h.sentences = h.footnoteMarks || footnote().Match(r.label()), h.sentences || sentence().Match(r.label())
+		h.noteLabels = h.noteLabels || noteLabel().Match(r.label()) && slices.ContainsFunc(r.cells, isDatum)
 	}
 	h.doubleSpaced = spaced > 1 && 2*spaced >= rows
 	return h
@@ -62,6 +63,7 @@ func habitsOf(sample []*record, named int) (h habits) {
 // A record that these leave as a row, but that does not fit the table, is a bad row.
 var noteRules = []func(ending) ruling{
 	ending.neverNote,
+	ending.cutOffLikeNote,
 	ending.announced,
 	ending.footnoted,
 	ending.holdsData,
@@ -76,6 +78,14 @@ func (e ending) lone() bool  { return e.filled() == 1 }
 
 // neverNote keeps a record that can't be read, and any line of a single column.
 func (e ending) neverNote() ruling { return when(e.fault != "" || e.width == 1, isRow) }
+
+// cutOffLikeNote keeps a cut record that starts as a note would, if rows start so too, or it has a mark and further values.
+func (e ending) cutOffLikeNote() ruling {
+	if e.apart || !e.firstIsText {
+		return passes
+	}
+	return when(e.cutOff() == isRow && (e.noteLabels || !e.lone() && footnote().Match(e.label())), isRow)
+}
 
 // announced knows a note by its first words, such as "Source:".
 func (e ending) announced() ruling {

@@ -64,7 +64,7 @@ func TestLayouts(t *testing.T) {
 		"# made by a script\n# on Monday\na,b\n1,2\n":                "a|b 1 linesSkipped",
 		"Sales\n,qty\n0,1\n1,5\n":                                    "column_1|qty 2 linesSkipped renamed",
 		"a,b\nx,1\ny,2\nTotal,3\n\nSource: us, 2025\n":               "a|b 2 linesSkipped",
-		"a,b\nx,1\ny,2\n,3\n":                                        "a|b 2 linesSkipped",
+		"a,b\nx,101\ny,2\n,103\n":                                    "a|b 2 linesSkipped",
 		"a;b\nx;1,5\ny;2,25\nSumme;3,75\n":                           "a|b 2 linesSkipped",
 		"a,b\nx,1\ny,2\nz,3\n":                                       "a|b 3",
 		"a,b\nx,1\ny,2\nTotal,4\n":                                   "a|b 3 assumed",

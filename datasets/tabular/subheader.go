@@ -2,6 +2,7 @@ package tabular
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/candor/candor/internal/lazy"
 )
@@ -25,9 +26,11 @@ type subheader struct {
 }
 
 var subheaderRules = []func(subheader) ruling{
+	subheader.unitsBesideNumbers,
 	subheader.holdsNumbers,
 	subheader.units,
 	subheader.yearsBelowGroups,
+	subheader.labelledYears,
 	subheader.namesAboveValues,
 	subheader.namesBelowGroups,
 }
@@ -102,6 +105,15 @@ func hasRepeats(names []string) bool {
 	return len(slices.Compact(names)) < len(names)
 }
 
+func (s subheader) isUnit(column int, c cell) bool {
+	return s.aboveValues(column) && unitLike().Match(c.text) && !isStandIn(c.text)
+}
+
+// unitsBesideNumbers doubts a record with no label that has both units and numbers, such as 1000 for thousands.
+func (s subheader) unitsBesideNumbers() ruling {
+	return when(s.unlabelled() && s.count(s.isUnit) > 0 && slices.ContainsFunc(s.cells, isDatum), isUnsure)
+}
+
 // holdsNumbers keeps a record that has a value like those below it.
 func (s subheader) holdsNumbers() ruling {
 	return when(s.count(func(i int, c cell) bool {
@@ -111,7 +123,7 @@ func (s subheader) holdsNumbers() ruling {
 
 // units takes a record that has nothing but units of measure, each above numbers.
 func (s subheader) units() ruling {
-	switch n := s.count(func(i int, c cell) bool { return s.aboveValues(i) && unitLike().Match(c.text) && !isStandIn(c.text) }); {
+	switch n := s.count(s.isUnit); {
 	case n == s.filled():
 		return isNoRow
 	case n > 0:
@@ -127,6 +139,23 @@ func (s subheader) yearsBelowGroups() ruling {
 		return isNoRow
 	}
 	return when(n > 0 && s.unlabelled() || n > 1 && s.tellsApart(), isUnsure)
+}
+
+// labelledYears doubts years that lie close together, in columns that have no other number like a year.
+func (s subheader) labelledYears() ruling {
+	const widestStep = 10
+	var years []int
+	for i, c := range s.cells {
+		if !isYear(c) || !s.aboveValues(i) {
+			continue
+		}
+		year, _ := strconv.Atoi(string(c.text))
+		if s.below(i, isYear) > 0 || len(years) > 0 && max(year, years[len(years)-1])-min(year, years[len(years)-1]) > widestStep {
+			return passes
+		}
+		years = append(years, year)
+	}
+	return when(len(years) > 1, isUnsure)
 }
 
 // namesAboveValues doubts words in columns of numbers or dates. One such word in a labelled row is just an odd value.

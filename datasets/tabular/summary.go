@@ -33,6 +33,14 @@ var summaryRules = []func(summary) ruling{
 // beyondChance is how many digits of a sum or mean must agree to outweigh other cells that don't.
 const beyondChance = 3
 
+// fewestRows is how many rows must add up to another for that alone to be more than chance.
+const fewestRows = 4
+
+// mayBeChance reports whether all that agrees is one small sum of a few rows.
+func (s summary) mayBeChance() bool {
+	return s.sums == 1 && s.sumDigits < beyondChance && s.rows < fewestRows
+}
+
 func (s summary) byFormula() ruling { return when(s.ofAllRows, isNoRow) }
 
 // plainTotal is labelled just Total. Some of its numbers may be no sums, as rates are not, but so may those of a firm of that name.
@@ -51,7 +59,7 @@ func (s summary) namedTotal() ruling {
 	if !totalLabel().Match(s.label()) || s.sums == 0 || s.misses+s.means > 0 {
 		return passes
 	}
-	if s.texts > 0 && s.sumDigits < beyondChance {
+	if s.texts > 0 && s.sumDigits < beyondChance || s.mayBeChance() {
 		return isUnsure
 	}
 	return isNoRow
@@ -69,7 +77,11 @@ func (s summary) average() ruling {
 }
 
 func (s summary) unlabelledTotal() ruling {
-	return when(s.labelMissing && isValue(cell{text: s.label()}) && s.sums > 0 && s.misses+s.means+s.texts == 0 && s.rows > 1, isNoRow)
+	allSums := s.labelMissing && isValue(cell{text: s.label()}) && s.sums > 0 && s.misses+s.means+s.texts == 0 && s.rows > 1
+	if allSums && s.mayBeChance() {
+		return isUnsure
+	}
+	return when(allSums, isNoRow)
 }
 
 // accompanies reports whether it is a further statistic, given that a record beside it is certainly one.

@@ -84,13 +84,15 @@ func (g *grid) tableAmongTitles(titles, table []*record) error {
 	return nil
 }
 
-// groupsAboveHeader finds a last title that tells the header's repeated names apart.
+// groupsAboveHeader finds a last title that tells the header's repeated names apart, or names its first column and a group.
 func (g *grid) groupsAboveHeader(titles, table []*record) error {
 	if len(titles) == 0 || g.opts.NoHeader || g.opts.HeaderRows > 0 {
 		return nil
 	}
 	upper := titles[len(titles)-1]
-	if !namesGroups(upper) || !hasRepeats(joinNames(table[:1])) || hasRepeats(joinNames([]*record{upper, table[0]})) {
+	mergedDown := len(upper.at(0).text) > 0 && len(table[0].at(0).text) == 0 && len(upper.cells) >= table[0].used() &&
+		!bytes.HasSuffix(upper.label(), []byte(":"))
+	if !namesGroups(upper) || !mergedDown && !hasRepeats(joinNames(table[:1])) || hasRepeats(joinNames([]*record{upper, table[0]})) {
 		return nil
 	}
 	return badLine(g.part.Label, upper.line, "may be a title or the upper row of the header").

@@ -88,7 +88,6 @@ func near(sum, total float64, scale int) bool {
 
 // doubtLastRow speaks up if the last row, though not labelled as a total, is one in every column.
 func (g *grid) doubtLastRow() {
-	const fewestRows = 4 // in less, it is too often chance
 	sums := 0
 	for i := range g.width {
 		c := g.column(i)

@@ -64,6 +64,9 @@ func (c *column) judge(in setting) verdict {
 		return c.judgeText()
 	}
 	main, most := words, c.classes[words].count-c.symbols
+	if c.oneWordAmongNumbers() {
+		most = 0
+	}
 	for i := numbers; i < classCount; i++ {
 		if n := c.classes[i].count; n > 0 && n >= most {
 			main, most = i, n

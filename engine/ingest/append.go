@@ -199,14 +199,15 @@ func (p *pile) add(ctx context.Context, j *job, work string) error {
 		return err
 	}
 	j.Options.Table = read.Options.Table
+	if stamp.Source.Options, err = json.Marshal(j.Options); err != nil {
+		return err
+	}
+	chosen := choiceOf(stamp.Source, t.notices)
 	given := read.family.asked.Ignored(datasets.Parquet, false)            // no flag applies to that, so each that was given is listed
 	t.notices = slices.DeleteFunc(t.notices, func(n catalog.Notice) bool { // a recorded flag may be for another batch's format
 		return (n.Kind == assumed.FlagIgnored || n.Kind == assumed.SkipIgnored) && !slices.Contains(given, n)
 	})
-	if stamp.Source.Options, err = json.Marshal(j.Options); err != nil {
-		return err
-	}
-	if err := cmp.Or(p.refuseRepeat(stamp.Source, j.Parts[0].Label), p.refuseDoubt(t), p.untypeBlanks(ctx, t)); err != nil {
+	if err := cmp.Or(p.refuseRepeat(stamp.Source, chosen, j.Parts[0].Label), p.refuseDoubt(t), p.untypeBlanks(ctx, t)); err != nil {
 		return err
 	}
 	if p.key == nil && len(j.Key) > 0 {
@@ -222,10 +223,11 @@ func (p *pile) add(ctx context.Context, j *job, work string) error {
 }
 
 // refuseRepeat fails if a batch has content that an earlier one had.
-func (p *pile) refuseRepeat(batch catalog.Source, label string) error {
+func (p *pile) refuseRepeat(batch catalog.Source, chosen choice, label string) error {
 	own := contents(batch)
 	for n, earlier := range p.snap.Source.Batches {
-		if slices.ContainsFunc(contents(earlier.Source), func(content string) bool { return slices.Contains(own, content) }) {
+		sameFile := slices.ContainsFunc(contents(earlier.Source), func(content string) bool { return slices.Contains(own, content) })
+		if sameFile && chosen.overlaps(choiceOf(earlier.Source, nil)) {
 			return catalog.Errorf(catalog.BadInput, "%s has content that is already in %s, from batch %d", catalog.Quote(label), catalog.Quote(p.snap.Entity), n+1).
 				Fix("append only what is new, or load the entity afresh without --append")
 		}
@@ -233,15 +235,13 @@ func (p *pile) refuseRepeat(batch catalog.Source, label string) error {
 	return nil
 }
 
-// contents identifies what was read of each of a load's files. A journal counts with its database.
+// contents identifies each of a load's files. A journal counts with its database.
 func contents(load catalog.Source) (found []string) {
-	opts, _ := datasets.Recorded(load) // options that can't be read chose nothing that is known
-	chosen := strings.ToLower(strings.Join(append([]string{opts.Member, opts.Table, opts.Sheet}, opts.Sheets...), "\x00"))
 	for i, file := range load.Files {
 		if i > 0 && (file.Path == load.Files[i-1].Path+"-wal" || file.Path == load.Files[i-1].Path+"-journal") {
 			found[len(found)-1] += file.SHA256
 		} else {
-			found = append(found, chosen+file.SHA256)
+			found = append(found, file.SHA256)
 		}
 	}
 	return found

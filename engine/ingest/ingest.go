@@ -149,6 +149,7 @@ func (l *loader) commit(ctx context.Context, snaps []*catalog.Snapshot) error {
 				// A damaged snapshot must not stand in the way of its replacement.
 				if previous, err := before.Manifest(entry); err == nil {
 					succeed(snap, previous)
+					followMovedFields(snap, previous, l.config.Entity(snap.Entity))
 					if entry.Current() {
 						snap.PreviousRows = new(previous.Rows)
 						noticeOtherSource(snap, previous)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -179,10 +180,13 @@ func (j *job) passedOver() []catalog.Notice {
 	if len(j.Others) == 0 {
 		return nil
 	}
+	files := catalog.Quote(filepath.Base(j.Others[0]))
+	if more := len(j.Others) - 1; more > 0 {
+		files += fmt.Sprintf(" and %d more", more)
+	}
 	return []catalog.Notice{{
 		Code: catalog.Assumed, Kind: assumed.FilesPassedOver, Flag: "--input-format",
-		Message: message.Fact("Passed over %s and %d more in the folder or archive as not data",
-			catalog.Quote(filepath.Base(j.Others[0])), len(j.Others)-1).
+		Message: message.Fact("Passed over %s in the folder or archive as not data", files).
 			Fix("if they are parts, give --input-format").String(),
 	}}
 }

@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -12,14 +13,62 @@ import (
 	"github.com/candor/candor/internal/message"
 )
 
+// choice is what was read of a file that may hold several tables. What is empty was not narrowed.
+type choice struct {
+	member, table string
+	// sheets are sorted, and parted by a slash, which no sheet's name may have.
+	sheets    string
+	allSheets bool
+}
+
+// choiceOf returns what a load chose, leaving out each flag that its notices say did nothing.
+func choiceOf(load catalog.Source, notices []catalog.Notice) (c choice) {
+	opts, _ := datasets.Recorded(load) // options that can't be read chose nothing that is known
+	applied := func(flag string) bool {
+		return !slices.ContainsFunc(notices, func(n catalog.Notice) bool { return n.Kind == assumed.FlagIgnored && n.Flag == flag })
+	}
+	if applied("--member") {
+		c.member = opts.Member
+	}
+	if applied("--table") {
+		c.table = strings.ToLower(opts.Table)
+	}
+	if applied("--sheet") {
+		c.sheets = cmp.Or(strings.ToLower(opts.Sheet), strings.ToLower(strings.Join(slices.Sorted(slices.Values(opts.Sheets)), "/")))
+	}
+	c.allSheets = opts.AllSheets && applied("--all-sheets")
+	return c
+}
+
+// same reports whether two choices from one file are of the same rows. A workbook's only sheet need not be named.
+func (c choice) same(other choice) bool {
+	if c.sheets == "" || other.sheets == "" {
+		c.sheets = other.sheets
+	}
+	return c == other
+}
+
+// overlaps reports whether two choices from one file have any rows in common.
+func (c choice) overlaps(other choice) bool {
+	meet := func(a, b string) bool { return a == "" || b == "" || a == b }
+	sharesSheet := slices.ContainsFunc(strings.Split(c.sheets, "/"), func(sheet string) bool {
+		return slices.Contains(strings.Split(other.sheets, "/"), sheet)
+	})
+	return meet(c.member, other.member) && meet(c.table, other.table) && (meet(c.sheets, other.sheets) || sharesSheet)
+}
+
 // origin is where a snapshot's rows came from. A stream has no paths, and batches go by the first.
-type origin struct{ paths, member, table, sheet string }
+type origin struct {
+	paths string
+	choice
+}
 
 func originOf(snap *catalog.Snapshot) origin {
-	first := snap.Source.Loads()[0].Source
-	opts, _ := datasets.Recorded(first) // options that can't be read chose nothing that is known
-	paths := strings.Join(slices.Sorted(slices.Values(first.Paths)), "\x00")
-	return origin{paths, opts.Member, strings.ToLower(opts.Table), strings.ToLower(opts.Sheet)}
+	first, notices := snap.Source.Loads()[0].Source, snap.Notices
+	if len(snap.Source.Batches) > 0 {
+		notices = nil // they may be about any batch
+	}
+	return origin{strings.Join(slices.Sorted(slices.Values(first.Paths)), "\x00"), choiceOf(first, notices)}
 }
 
 // noticeOtherSource says so if a snapshot replaces one from elsewhere. Callers may not see paths, so it gives only a file's name.
@@ -31,7 +80,7 @@ func noticeOtherSource(snap, previous *catalog.Snapshot) {
 		return
 	case len(previous.Source.Batches) > 0:
 		from = fmt.Sprintf("%d batches", len(previous.Source.Batches))
-	case now == was, now.paths == "" && was.paths == "":
+	case now.paths == was.paths && (now.paths == "" || now.same(was.choice)):
 		return
 	case now.paths == was.paths:
 		from = "another of the same file's sheets, tables or members"

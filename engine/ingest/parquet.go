@@ -51,7 +51,8 @@ func (l *loader) readTyped(ctx context.Context, j *job, describe func(context.Co
 			return nil, err
 		}
 	}
-	t.notices = append(j.Options.Ignored(datasets.Parquet, len(partitions) > 0), union.Notices...)
+	judged := len(partitions) > 1 || len(partitions) == 1 && j.Options.SourceField == "" // a file's name is always text
+	t.notices = append(j.Options.Ignored(datasets.Parquet, judged), union.Notices...)
 	for at, name := range union.Names {
 		if values := partitions[at]; values != nil {
 			typ, spelled, notices := tabular.Judge(name, values, j.Options)
@@ -61,6 +62,10 @@ func (l *loader) readTyped(ctx context.Context, j *job, describe func(context.Co
 					parts[n].leaves[at] = leaf{value: value{sqlgen.Quote(text) + "::" + sqlgen.Type(typ), typ}}
 				}
 			}
+		}
+		readNulls(parts, at, j.Options.NullsOf(name))
+		if err := l.readDates(ctx, parts, at, name, j.Options.DateFormatOf(name)); err != nil {
+			return nil, err
 		}
 		if err := l.addParquetField(ctx, t, parts, at, name, j.Options.TypeOf(name)); err != nil {
 			return nil, err
