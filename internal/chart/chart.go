@@ -1,15 +1,18 @@
-// Package chart draws a page of groups, in a terminal or as a picture. A chart
-// says what its table would: how old the data is, which periods are unfinished,
-// and whether groups were left out.
+// Package chart draws an answer, in a terminal or as a picture. A chart says what its table would: how old
+// the data is, which periods are unfinished, and what was left out.
+//
+// A page is read into a frame of columns. Each column gets a role, the rows become panels of series along
+// one axis, and those are laid out once as shapes and text, which are then written as SVG or PNG.
 package chart
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
-	"math"
 	"slices"
-	"strconv"
 	"strings"
+
+	"github.com/dustin/go-humanize"
 
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/engine/query"
@@ -17,10 +20,15 @@ import (
 	"github.com/candor/candor/internal/render"
 )
 
-// maxSeries is the most lines that can be told apart.
-const maxSeries = 8
+// What can be told apart in one chart.
+const (
+	maxSeries     = 8
+	maxCategories = 30
+	maxPanels     = 12
+	maxRows       = 10_000
+)
 
-// Chart is one measure against the groups' keys.
+// Chart is an answer, arranged for drawing.
 type Chart struct {
 	Title string
 	// Caveats are what the chart itself leaves out or marks.
@@ -29,156 +37,115 @@ type Chart struct {
 	Envelope *result.Envelope
 	Request  query.Paged
 
-	measure string
-	// timed means that the points lie along a time axis, in a series for each value of the other keys.
-	timed  bool
-	series []*series
+	kind kind
+	// sideways means that bars run from left to right.
+	sideways bool
+	// totalled means that a stack's sum is known to mean something, and so is written.
+	totalled bool
+	x        *axis
+	panels   []*panel
+	// by is the column that tells series apart, or nil if each is a measure.
+	by *column
+	// crowded means that by has more values than are drawn, and added that measures were added up across them.
+	crowded, added bool
 }
 
-type series struct {
-	name   string
-	points []point
-	rows   int64
+// ErrNothing is matched by the error for a result that makes no chart, though no option is at fault.
+var ErrNothing = errors.New("nothing to chart")
+
+func nothing(format string, args ...any) *catalog.Error {
+	return catalog.Errorf(catalog.InvalidRequest, format, args...).Because(ErrNothing)
 }
 
-type point struct {
-	label string
-	// x is in seconds on a time axis. y is NaN where there is no value, and text is y as written.
-	x, y       float64
-	text       string
-	unfinished bool
-}
-
-// New charts a page that has no subtotals, and whose first columns are keys. The measure is the first number after them.
-func New(p *result.Page, keys int) (*Chart, error) {
-	measure := slices.IndexFunc(p.Columns[keys:], func(c result.Column) bool { return c.Kind.Numeric() }) + keys
-	if keys == 0 || measure < keys {
-		return nil, catalog.Errorf(catalog.InvalidRequest, "A chart needs something to group by and a numeric measure").
-			Fix("add --by, as in --by month:orderedAt")
+// FromPage charts the rows in hand of the answer to a request. [Ask] does better where the engine is at hand:
+// this can't ask whether a sum adds up, so it gathers only counts, and stacks other sums only if told to.
+func FromPage(p *result.Page, req query.Paged, opts Options) (*Chart, error) {
+	if err := opts.Check(); err != nil {
+		return nil, err
 	}
-	axis := slices.IndexFunc(p.Columns[:keys], func(c result.Column) bool { return c.Kind.Dated() })
-	c := &Chart{measure: render.Safe(p.Columns[measure].Name), timed: axis >= 0}
-	c.Title = render.Safe(fmt.Sprintf("%s: %s by %s", p.Entity, c.measure, strings.Join(p.Names()[:keys], " and ")))
-	var skipped, undrawn int64
-	for _, row := range p.Rows {
-		var others []string
-		for i := range keys {
-			switch {
-			case i == axis:
-			case c.timed && slices.Contains(row.Absent, i): // one series, however many values each period gathers
-				others = append(others, render.Others)
-			default:
-				others = append(others, render.Safe(render.Cell(p, row, i)))
-			}
-		}
-		pt := point{label: strings.Join(others, " · "), y: math.NaN(), text: render.Text(row.Values[measure]), unfinished: render.Unfinished(p, row)}
-		if y, err := strconv.ParseFloat(row.Values[measure].Text, 64); err == nil && !math.IsInf(y, 0) {
-			if pt.y = y; len(pt.text) > 12 && p.Columns[measure].Kind == catalog.Float {
-				pt.text = strconv.FormatFloat(y, 'f', max(2, 2-int(math.Floor(math.Log10(math.Abs(y))))), 64)
-			}
-		}
-		skipped += render.Skipped(p, row)[p.Columns[measure].Name]
-		name := ""
-		if c.timed {
-			at, ok := row.Values[axis].Time()
-			if name, pt.label, pt.x = pt.label, row.Values[axis].Text, float64(at.Unix()); !ok {
-				undrawn++
-				continue
-			}
-		}
-		rows, _ := strconv.ParseInt(render.Note(p, row, result.RowsNote).Text, 10, 64)
-		c.add(name, pt, rows)
+	if len(p.Rows) == 0 || p.Changes != nil {
+		return nil, nothing("There are no rows to draw.")
 	}
-	c.finish(p, skipped, undrawn+c.keepLargest())
+	return build(p, req, opts, knowledge{})
+}
+
+// knowledge is what the engine has told, beyond one page.
+type knowledge struct {
+	// sumsAdd means that sums may be added up across the series, and sumsClash that the engine warns against it.
+	sumsAdd, sumsClash bool
+	// topped names the key that was given a top for the chart's sake.
+	topped string
+	// ranked means that the rows were sorted for the chart's sake, largest first.
+	ranked bool
+	// totals are the findings of rows that hold a total of others.
+	totals []result.Notice
+}
+
+func build(p *result.Page, req query.Paged, opts Options, known knowledge) (*Chart, error) {
+	f := read(p, req, opts, known)
+	r, err := assign(f, opts)
+	if err != nil {
+		return nil, err
+	}
+	c := &Chart{Envelope: &p.Envelope, Request: req, Caveats: f.caveats, by: r.series}
+	c.Title = clean(cmp.Or(opts.Title, p.Entity+": "+r.title()))
+	if err := c.choose(f, r, kind(opts.Kind)); err != nil {
+		return nil, err
+	}
+	if c.kind == scatter {
+		c.arrangePoints(f, r)
+	} else {
+		c.arrange(f, r)
+	}
+	c.sayTheRest(f, r)
 	return c, nil
 }
 
-func (c *Chart) add(name string, pt point, rows int64) {
-	i := slices.IndexFunc(c.series, func(s *series) bool { return s.name == name })
-	if i < 0 {
-		i, c.series = len(c.series), append(c.series, &series{name: name})
-	}
-	c.series[i].points, c.series[i].rows = append(c.series[i].points, pt), c.series[i].rows+rows
+func (c *Chart) say(format string, args ...any) {
+	c.Caveats = append(c.Caveats, clean(fmt.Sprintf(format, args...)))
 }
 
-// keepLargest keeps the series with the most rows, and counts the points of the rest.
-func (c *Chart) keepLargest() (undrawn int64) {
-	if len(c.series) <= maxSeries {
-		return 0
+func (c *Chart) sayTheRest(f *frame, r roles) {
+	if p := f.page; int64(len(p.Rows)) < p.Total && !f.known.ranked {
+		c.say("Only %s of %s are charted: the first in their order, not a sample.", humanize.Comma(int64(len(p.Rows))), render.Count(p.Total, f.noun()))
 	}
-	slices.SortStableFunc(c.series, func(a, b *series) int { return cmp.Compare(b.rows, a.rows) })
-	for _, s := range c.series[maxSeries:] {
-		undrawn += int64(len(s.points))
+	if periods := f.unfinishedPeriods(); periods != nil {
+		c.say("* Unfinished, so not comparable: %s.", some(periods))
 	}
-	c.Caveats = append(c.Caveats, fmt.Sprintf("These are the %d of %d series with the most rows.", maxSeries, len(c.series)))
-	c.series = c.series[:maxSeries]
-	return undrawn
-}
-
-func (c *Chart) finish(p *result.Page, skipped, undrawn int64) {
-	var unfinished []string
-	for _, s := range c.series {
-		slices.SortStableFunc(s.points, func(a, b point) int { return cmp.Compare(a.x, b.x) })
-		for _, pt := range s.points {
-			if pt.unfinished && !slices.Contains(unfinished, pt.label) {
-				unfinished = append(unfinished, pt.label)
-			}
+	for _, y := range append([]*column{r.x}, r.y...) {
+		if y.skipped > 0 {
+			c.say("%s passed over %s.", capital(y.label), render.Count(y.skipped, "null"))
 		}
 	}
-	if unfinished != nil {
-		c.Caveats = append(c.Caveats, "* Unfinished, so not comparable: "+strings.Join(unfinished, ", ")+".")
+	if len(c.panels) > maxPanels {
+		for _, p := range c.panels[maxPanels:] {
+			r.unused = append(r.unused, p.measures...)
+		}
+		c.panels = c.panels[:maxPanels]
 	}
-	if drawn := int64(len(p.Rows)) - undrawn; drawn < p.Total {
-		c.Caveats = append(c.Caveats, fmt.Sprintf("Only %d of %s are drawn.", drawn, render.Count(p.Total, "group")))
-	}
-	if skipped > 0 {
-		c.Caveats = append(c.Caveats, fmt.Sprintf("%s passed over %s.", c.measure, render.Count(skipped, "null")))
+	if len(r.unused) > 0 {
+		c.say("Not drawn: %s.", some(names(r.unused)))
 	}
 }
 
-// ends returns the least and greatest of something about the points.
-func (c *Chart) ends(of func(point) float64) (least, most float64) {
-	least, most = math.Inf(1), math.Inf(-1)
-	for _, s := range c.series {
-		for _, pt := range s.points {
-			if value := of(pt); !math.IsNaN(value) {
-				least, most = min(least, value), max(most, value)
-			}
-		}
+// Disclosure words the conditions and the envelope to be read later, so with each snapshot's time and not its age.
+func (c *Chart) Disclosure(asked render.Asked) []string {
+	var said strings.Builder
+	screen := render.Screen{Writer: &said, Lasting: true}
+	if where := conditions(asked.Filter); where != "" {
+		screen.Line("Where %s", where)
 	}
-	return least, most
+	if having := conditions(query.Filter{All: asked.Having}); having != "" {
+		screen.Line("Having %s", having)
+	}
+	if groups, ok := c.Request.(query.Groups); ok {
+		asked.Subtotals = groups.Subtotals
+	}
+	screen.Disclosure(c.Envelope, asked)
+	return strings.Split(strings.TrimSpace(said.String()), "\n")
 }
 
-// byTime returns the points of every series, earliest first.
-func (c *Chart) byTime() (points []point) {
-	for _, s := range c.series {
-		points = append(points, s.points...)
-	}
-	slices.SortFunc(points, func(a, b point) int { return cmp.Compare(a.x, b.x) })
-	return points
-}
-
-func xOf(pt point) float64 { return pt.x }
-func yOf(pt point) float64 { return pt.y }
-
-// runs splits a series where a value or a whole bucket is missing, so that no line is drawn through it.
-func (c *Chart) runs(s *series) (runs [][]point) {
-	step := math.Inf(1)
-	for _, other := range c.series {
-		for i := 1; i < len(other.points); i++ {
-			step = min(step, other.points[i].x-other.points[i-1].x)
-		}
-	}
-	broken := true
-	for i, pt := range s.points {
-		if math.IsNaN(pt.y) {
-			broken = true
-			continue
-		}
-		if broken || pt.x-s.points[i-1].x > 1.5*step { // months differ in length
-			runs = append(runs, nil)
-		}
-		runs[len(runs)-1], broken = append(runs[len(runs)-1], pt), false
-	}
-	return runs
+// hasMarks reports whether there is any value to draw.
+func (c *Chart) hasMarks() bool {
+	return slices.ContainsFunc(c.panels, func(p *panel) bool { return !p.extent().empty() })
 }

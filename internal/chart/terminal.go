@@ -2,151 +2,147 @@ package chart
 
 import (
 	"cmp"
-	"fmt"
 	"math"
-	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
-	"github.com/guptarohit/asciigraph"
 
 	"github.com/candor/candor/internal/render"
 )
 
 const (
-	// maxBars is the most periods drawn as bars, each with its value. More make a line.
-	maxBars      = 24
 	defaultWidth = 80
+	// maxTextBars is the most periods drawn as bars, each with its value. More make a line.
+	maxTextBars = 100
 )
 
 // Draw draws the chart in text.
 func (c *Chart) Draw(s render.Screen) {
 	s.Heading("%s", c.Title)
 	width := cmp.Or(s.Width, defaultWidth)
-	least, most := c.ends(yOf)
-	first, last := c.ends(xOf)
-	switch {
-	case len(c.series) == 0:
-	case c.timed && first < last && least <= most && (len(c.series) > 1 || len(c.series[0].points) > maxBars):
-		c.lines(s, width)
-	default:
-		c.bars(s, width)
+	for i, p := range c.panels {
+		if i > 0 {
+			s.Line("")
+		}
+		switch long := len(c.x.slots) > maxTextBars; {
+		case p.extent().empty():
+			s.Line("%s: %s", p.heading(), nothingToDraw)
+		case c.kind == scatter:
+			c.textPoints(s, p, width)
+		case c.kind == heatmap:
+			c.textHeatMap(s, p, width)
+		case c.x.continuous() && (long || c.kind == line && (len(p.series) > 1 || len(c.x.slots) > 24)):
+			c.textLines(s, p, width)
+		case c.kind == stacked:
+			c.textStacks(s, p, width)
+		default:
+			c.textBars(s, p, width)
+		}
 	}
 	for _, caveat := range c.Caveats {
 		s.Line("%s", caveat)
 	}
 }
 
-func (c *Chart) bars(s render.Screen, width int) {
-	t, labels, texts := render.Table{Headers: []string{"", c.measure, ""}, Numeric: []bool{1: true}, Rigid: []bool{true, true, true}}, 0, ansi.StringWidth(c.measure)
-	var values []float64
-	for _, each := range c.series {
-		for _, pt := range each.points {
-			label := ansi.Truncate(strings.TrimSpace(pt.label+" "+each.name), width/3, "…")
-			if pt.unfinished {
-				label += " *"
+// cut shortens a label in the middle.
+func cut(text string, width int) string {
+	over := ansi.StringWidth(text) - width
+	if over <= 0 {
+		return text
+	}
+	head := ansi.Truncate(text, width*3/5, "")
+	return head + "…" + ansi.TruncateLeft(text, ansi.StringWidth(head)+over+2, "")
+}
+
+// barTable is labels and values, with bars to come in its last column.
+type barTable struct {
+	render.Table
+	labels, values int
+}
+
+func newBarTable(heading string) *barTable {
+	table := render.Table{Headers: []string{"", heading, ""}, Numeric: []bool{1: true}, Rigid: []bool{true, true, true}}
+	return &barTable{Table: table, values: ansi.StringWidth(heading)}
+}
+
+func (t *barTable) add(label, value string, unfinished bool, width int) {
+	if label = cut(label, width/3); unfinished {
+		label += " *"
+	}
+	t.Rows = append(t.Rows, []string{label, value, ""})
+	t.labels, t.values = max(t.labels, ansi.StringWidth(label)), max(t.values, ansi.StringWidth(value))
+}
+
+// columnOf spreads values over the room that is left.
+func (t *barTable) columnOf(values span, width int) func(float64) int {
+	r := ruler{values, 0, float64(max(4, width-t.labels-t.values-6))}
+	return func(value float64) int { return int(math.Round(r.place(value))) }
+}
+
+func (c *Chart) textBars(s render.Screen, p *panel, width int) {
+	t := newBarTable(cut(p.heading(), width/3))
+	var points []point
+	for i, slot := range c.x.slots {
+		for n, each := range p.series {
+			pt, label := each.points[i], slot.label
+			switch {
+			case slot.rows == nil && n == 0: // a gap
+			case !pt.present:
+				continue
+			case c.by != nil || len(p.series) > 1:
+				label += " · " + strings.TrimSuffix(each.name, "*")
 			}
-			t.Rows, values = append(t.Rows, []string{label, pt.text, map[bool]string{false: "█", true: "░"}[pt.unfinished]}), append(values, pt.y)
-			labels, texts = max(labels, ansi.StringWidth(label)), max(texts, len(pt.text))
+			t.add(label, pt.text, pt.unfinished, width)
+			points = append(points, pt)
 		}
 	}
-	// Bars start at zero, wherever that is.
-	least, most := c.ends(yOf)
-	least, most = min(least, 0), max(most, 0)
-	at := func(y float64) int {
-		return int(math.Round((y - least) / (most - least) * float64(max(4, width-labels-texts-6))))
-	}
-	for i, y := range values {
-		if math.IsNaN(y) || y == 0 {
-			t.Rows[i][2] = ""
-		} else {
-			t.Rows[i][2] = strings.Repeat(" ", at(min(y, 0))) + cmp.Or(strings.Repeat(t.Rows[i][2], at(max(y, 0))-at(min(y, 0))), "▏")
+	at := t.columnOf(p.extent().with(0), width)
+	for i, pt := range points {
+		block := "█"
+		if pt.unfinished {
+			block = "░"
+		}
+		if !pt.missing() && pt.y != 0 {
+			t.Rows[i][2] = strings.Repeat(" ", at(min(pt.y, 0))) + cmp.Or(strings.Repeat(block, at(max(pt.y, 0))-at(min(pt.y, 0))), "▏")
 		}
 	}
-	s.Table(t)
+	s.Table(t.Table)
 }
 
-var terminalColours = []asciigraph.AnsiColor{
-	asciigraph.DodgerBlue, asciigraph.DarkOrange, asciigraph.ForestGreen, asciigraph.Crimson, asciigraph.MediumPurple, asciigraph.Teal, asciigraph.Goldenrod, asciigraph.Gray,
-}
+var stackBlocks = []rune("█▒▓░▚▤▥▦▫")
 
-// lines draws all series together if colour can tell them apart, and otherwise each alone on the same scale.
-func (c *Chart) lines(s render.Screen, width int) {
-	least, most := c.ends(yOf)
-	precision := uint(max(0, 2-math.Floor(math.Log10(cmp.Or(most-least, 1)))))
-	margin := len(fmt.Sprintf("%.*f", precision, -max(math.Abs(least), math.Abs(most)))) + 3
-	columns := max(10, width-margin-2)
-	var data [][]float64 // two lines for each series
-	var colours []asciigraph.AnsiColor
-	merged := false
-	for i, each := range c.series {
-		low, high := c.sample(each, columns)
-		data, colours = append(data, low, high), append(colours, terminalColours[i], terminalColours[i])
-		merged = merged || slices.Compare(low, high) != 0
-	}
-	if merged {
-		defer s.Line("Where periods share a column, both their least and their greatest are drawn.")
-	}
-	draw := func(data [][]float64, height int, more ...asciigraph.Option) {
-		drawn := asciigraph.PlotMany(data, append(more, asciigraph.Height(height), asciigraph.LowerBound(least), asciigraph.UpperBound(most), asciigraph.Precision(precision))...)
-		fmt.Fprintln(s, drawn)
-		if axis := strings.IndexAny(drawn, "┤┼"); axis >= 0 {
-			fmt.Fprintln(s, strings.Repeat(" ", ansi.StringWidth(drawn[:axis]))+c.timeAxis(columns))
+func (c *Chart) textStacks(s render.Screen, p *panel, width int) {
+	t := newBarTable(cut(p.heading(), width/3))
+	for i, slot := range c.x.slots {
+		total := ""
+		for _, f := range c.figures(p, i) {
+			total = f.text
 		}
+		t.add(slot.label, total, slot.unfinished, width)
 	}
-	if s.Colour && len(c.series) > 1 {
-		draw(data, 14, asciigraph.SeriesColors(colours...))
-		for i, each := range c.series {
-			fmt.Fprintf(s, "  %s■%s %s", terminalColours[i], asciigraph.Default, ansi.Truncate(each.name, 30, "…"))
-		}
-		fmt.Fprintln(s)
-		return
+	all := c.valueSpan(p)
+	at := t.columnOf(all, width)
+	blocks := map[colour]rune{}
+	for i, each := range p.series {
+		blocks[each.colour] = stackBlocks[i]
 	}
-	for i, each := range c.series {
-		if each.name != "" {
-			s.Line("%s", each.name)
-		}
-		draw(data[2*i:2*i+2], max(6, 14/len(c.series)))
-	}
-}
-
-// sample gives each column of text the least and the greatest of a series' points
-// in it, or where it has none, the value on the line between two.
-func (c *Chart) sample(s *series, columns int) (low, high []float64) {
-	low = slices.Repeat([]float64{math.NaN()}, columns)
-	high, column := slices.Clone(low), c.columnOf(columns)
-	for _, run := range c.runs(s) {
-		for i, pt := range run {
-			at := column(pt)
-			if math.IsNaN(low[at]) {
-				low[at], high[at] = pt.y, pt.y
-			}
-			low[at], high[at] = min(low[at], pt.y), max(high[at], pt.y)
-			previous := run[max(i-1, 0)]
-			for from, x := column(previous), at-1; x > from; x-- {
-				low[x] = previous.y + (pt.y-previous.y)*float64(x-from)/float64(at-from)
-				high[x] = low[x]
+	for i := range c.x.slots {
+		row := []rune(strings.Repeat(" ", at(all.high)+1))
+		for _, each := range c.pieces(p, i) {
+			for x := at(min(each.from, each.to)); x < at(max(each.from, each.to)); x++ {
+				row[x] = blocks[each.colour]
 			}
 		}
+		t.Rows[i][2] = strings.TrimRight(string(row), " ")
 	}
-	return low, high
+	s.Table(t.Table)
+	textLegend(s, p, stackBlocks)
 }
 
-// columnOf spreads the time axis over some columns of text.
-func (c *Chart) columnOf(columns int) func(point) int {
-	first, last := c.ends(xOf)
-	return func(pt point) int { return int(math.Round((pt.x - first) / (last - first) * float64(columns-1))) }
-}
-
-// timeAxis labels the first and last periods, and as many between as have room.
-func (c *Chart) timeAxis(columns int) (line string) {
-	points, column := c.byTime(), c.columnOf(columns)
-	label := func(pt point) string { return pt.label + map[bool]string{true: "*"}[pt.unfinished] }
-	last := label(points[len(points)-1])
-	for _, pt := range points {
-		if at := column(pt); line == "" || at > len(line)+2 && at+len(label(pt))+2 < columns-len(last) {
-			line += strings.Repeat(" ", at-len(line)) + label(pt)
-		}
+func textLegend(s render.Screen, p *panel, marks []rune) {
+	var entries []string
+	for i, each := range p.series {
+		entries = append(entries, string(marks[i])+" "+cut(each.name, 30))
 	}
-	return line + strings.Repeat(" ", max(1, columns-len(line)-len(last))) + last
+	s.Line("%s", strings.Join(entries, "  "))
 }

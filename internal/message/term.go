@@ -35,6 +35,15 @@ const (
 	NullOperators Term = "isNull or isNotNull"
 )
 
+// The options of a chart.
+const (
+	ChartKind   Term = "kind"
+	ChartX      Term = "x"
+	ChartY      Term = "y"
+	ChartSeries Term = "series"
+	ChartTitle  Term = "title"
+)
+
 // Things to do.
 const (
 	Send            Term = "send"

@@ -40,6 +40,12 @@ var Flags = message.Face{
 		message.AnEarlierEntry: "a view made with --save",
 		message.InJoins:        "with --join",
 
+		message.ChartKind:   "--kind",
+		message.ChartX:      "--x",
+		message.ChartY:      "--y",
+		message.ChartSeries: "--series",
+		message.ChartTitle:  "--title",
+
 		message.Send:            "give",
 		message.GetTheRest:      "ask for fewer, or for --all",
 		message.Rename:          "give it another name, with NAME= in front",

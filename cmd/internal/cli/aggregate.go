@@ -11,7 +11,6 @@ import (
 
 func (a *app) aggregate() *cobra.Command {
 	var f groupFlags
-	var draw bool
 	cmd := &cobra.Command{
 		Use:   "aggregate ENTITY",
 		Short: "Count, sum or average rows, by groups",
@@ -44,14 +43,13 @@ Measures (--measure):
 			if f.saves() {
 				return a.save(ctx, e, &f.selectionFlags, req)
 			}
-			if (draw || pictureFormat(f.output) != "") && !f.print && !f.explain {
+			if f.wantsChart() {
 				return a.chart(ctx, e, &f.pagedFlags, req)
 			}
 			return a.answer(ctx, e, &f.pagedFlags, req, func() (*result.Page, error) { return e.Aggregate(ctx, req) })
 		}),
 	}
 	a.takesGroups(cmd, &f)
-	flags := cmd.Flags()
-	flags.BoolVar(&draw, "chart", false, "draw the first measure; with --output x.svg or x.png, as a picture")
+	a.takesChart(cmd, &f.chart)
 	return cmd
 }

@@ -6,96 +6,85 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/spf13/cobra"
+
 	"github.com/candor/candor/engine"
 	"github.com/candor/candor/engine/query"
-	"github.com/candor/candor/engine/result"
 	"github.com/candor/candor/internal/chart"
 	"github.com/candor/candor/internal/render"
 )
 
-func pictureFormat(path string) string {
-	return map[string]string{".svg": "svg", ".png": "png"}[strings.ToLower(filepath.Ext(path))]
+// chartFlags ask for a chart, and say how to draw it. A page takes its options too.
+type chartFlags struct {
+	draw    bool
+	options chart.Options
 }
 
-// maxCharted is the most groups that are gathered for a chart over time or bins.
-const maxCharted = 3000
+func (a *app) takesChart(cmd *cobra.Command, f *chartFlags) {
+	flags := cmd.Flags()
+	flags.BoolVar(&f.draw, "chart", false, "draw the result; with --output x.svg or x.png, as a picture")
+	onceVar(cmd, &f.options.Kind, "kind", "the chart's `kind`: "+strings.Join(chart.Kinds(), ", "))
+	onceVar(cmd, &f.options.X, "x", "the `column` along the chart's axis")
+	flags.StringArrayVar(&f.options.Y, "y", nil, "a `column` whose values are drawn; repeat it for more (default all)")
+	onceVar(cmd, &f.options.Series, "series", "the `column` whose values each get a colour")
+	onceVar(cmd, &f.options.Title, "title", "the `text` above the chart")
+	complete(cmd, "kind", cobra.FixedCompletions(chart.Kinds(), cobra.ShellCompDirectiveNoFileComp))
+	for _, name := range []string{"x", "y", "series"} {
+		complete(cmd, name, a.completeFields)
+	}
+}
 
-func (a *app) chart(ctx context.Context, e *engine.Engine, f *pagedFlags, req query.Groups) error {
-	if f.all || a.format != "" && a.format != "table" || f.output != "" && pictureFormat(f.output) == "" {
-		return badUsage("A chart goes to the terminal, or to an --output that ends in .svg or .png").
-			Fix("leave out --all and --format")
+func (f *pagedFlags) outputEndsIn(extensions ...string) bool {
+	return slices.Contains(extensions, strings.ToLower(filepath.Ext(f.output)))
+}
+
+// wantsChart reports whether the answer is to be a chart by itself.
+func (f *pagedFlags) wantsChart() bool {
+	if f.print || f.explain || f.outputEndsIn(".html", ".htm") {
+		return false
 	}
-	if req.Pivot != "" {
-		return badUsage("A chart draws groups, and a pivot turns them into columns").Fix("leave out pivot")
+	o := f.chart.options
+	titled := o.Title != "" && !f.outputEndsIn(".xlsx")
+	return f.chart.draw || f.outputEndsIn(".svg", ".png") || titled || o.Kind+o.X+o.Series != "" || len(o.Y) > 0
+}
+
+func (a *app) chart(ctx context.Context, e *engine.Engine, f *pagedFlags, req query.Paged) error {
+	if f.all || a.format != "" && a.format != "table" || f.output != "" && !f.outputEndsIn(".svg", ".png") {
+		return badUsage("A chart goes to the terminal, or to an --output that ends in .svg, .png or .html").
+			Fix("use one of those, without --all and --format")
 	}
-	// A subtotal would be drawn as one more group. The groups are the same without them.
-	subtotals := req.Subtotals
-	req.Totals, req.Subtotals = req.Totals || subtotals, false
 	a.request = req
-	page, err := gather(ctx, e, req)
+	c, err := chart.Ask(ctx, e, req, f.chart.options)
 	if err != nil {
 		return err
 	}
-	c, err := chart.New(page, len(req.GroupBy))
-	if err != nil {
-		return err
-	}
-	if subtotals {
-		c.Caveats = append(c.Caveats, "Subtotals are not drawn.")
-	}
+	asked := f.asked(c.Request)
 	if f.output == "" {
 		c.Draw(a.out)
-	} else {
-		var said strings.Builder
-		if conditions := slices.Concat(f.where, f.filter, f.having); len(conditions) > 0 {
-			said.WriteString(render.Safe("Where "+allOf(conditions)) + "\n")
-		}
-		render.Screen{Writer: &said, Lasting: true}.Disclosure(&page.Envelope, f.asked(req))
-		if err := a.toOutput(f.output, func(to render.Screen) error {
-			return c.Picture(to, pictureFormat(f.output), strings.Split(strings.TrimSpace(said.String()), "\n"))
-		}); err != nil {
-			return err
-		}
-		for _, caveat := range c.Caveats {
-			a.aside().Line("%s", caveat)
-		}
+	} else if err := a.writePicture(e, f, c, asked); err != nil {
+		return err
 	}
-	a.aside().Disclosure(&page.Envelope, f.asked(req))
+	a.aside().Disclosure(c.Envelope, asked)
 	return nil
 }
 
-// allOf words conditions that must all hold.
-func allOf(conditions []string) string {
-	var terms []string
-	for _, text := range conditions {
-		if len(conditions) > 1 && strings.Contains(strings.ToLower(text), " or ") {
-			text = "(" + text + ")"
+func (a *app) writePicture(e *engine.Engine, f *pagedFlags, c *chart.Chart, asked render.Asked) error {
+	if err := spareSources(e, c.Envelope, f.output); err != nil {
+		return err
+	}
+	var undrawn []string
+	err := a.toOutput(f.output, func(to render.Screen) (err error) {
+		if f.outputEndsIn(".svg") {
+			return c.SVG(to, c.Disclosure(asked))
 		}
-		terms = append(terms, text)
+		undrawn, err = c.PNG(to, c.Disclosure(asked))
+		return err
+	})
+	if err != nil {
+		return err
 	}
-	return strings.Join(terms, " and ")
-}
-
-func inBuckets(g query.Group) bool {
-	return g.Grain != "" || g.BinWidth.Text() != "" || g.Edges != nil || strings.HasPrefix(g.Formula, "bin(")
-}
-
-// gather gets one page, or for an axis of time or bins that -n does not limit, as many as can be drawn.
-func gather(ctx context.Context, e *engine.Engine, req query.Groups) (*result.Page, error) {
-	page, err := e.Aggregate(ctx, req)
-	if err != nil || req.PageSize != 0 {
-		return page, err
+	for _, caveat := range slices.Concat(c.Caveats, undrawn) {
+		a.aside().Line("%s", caveat)
 	}
-	alongAxis := slices.ContainsFunc(req.GroupBy, inBuckets) ||
-		slices.ContainsFunc(page.Columns[:len(req.GroupBy)], func(c result.Column) bool { return c.Kind.Dated() })
-	for alongAxis && page.Truncated && len(page.Rows) < maxCharted {
-		req.PageToken = *page.NextPageToken
-		next, err := e.Aggregate(ctx, req)
-		if err != nil {
-			return nil, err
-		}
-		next.Offset, next.Returned = page.Offset, page.Returned+next.Returned
-		page.Paging, page.Rows = next.Paging, append(page.Rows, next.Rows...)
-	}
-	return page, nil
+	return nil
 }

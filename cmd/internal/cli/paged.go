@@ -17,6 +17,7 @@ type pagedFlags struct {
 	size              int
 	all, raw, explain bool
 	output            string
+	chart             chartFlags
 	// where, filter and having are as they were typed, to name conditions in notices.
 	where, filter, having []string
 }

@@ -36,12 +36,16 @@ func (a *app) query() *cobra.Command {
 			if f.saves() {
 				return a.save(ctx, e, &f.selectionFlags, req)
 			}
+			if f.wantsChart() {
+				return a.chart(ctx, e, &f.pagedFlags, req)
+			}
 			return a.answer(ctx, e, &f.pagedFlags, req, func() (*result.Page, error) { return e.Query(ctx, req) })
 		}),
 	}
 	a.takesSelection(cmd, &f.selectionFlags)
 	a.takesFields(cmd, &f.fields, "show only these `fields`, in this order")
 	onceVar(cmd, &f.top, "top", "keep the `N` largest rows and their ties: 'N [per FIELD] by FIELD [asc] [no-ties]'")
+	a.takesChart(cmd, &f.chart)
 	complete(cmd, "sort", a.completeFields)
 	complete(cmd, "top", a.completeFields)
 	return cmd

@@ -44,7 +44,7 @@ func (f saveFlags) check(format string) error {
 	case f.view == "":
 		flag = "--save-question"
 	}
-	for _, other := range []string{"output", "all", "chart", "page-token", "format"} {
+	for _, other := range []string{"output", "all", "chart", "kind", "x", "y", "series", "title", "page-token", "format"} {
 		if f.cmd.Flags().Changed(other) && (other != "format" || !slices.Contains([]string{"table", "json"}, format)) {
 			return badUsage("%s keeps the request and gives no answer, so it takes no --%s", flag, other).Fix("save it first, and then ask for it")
 		}

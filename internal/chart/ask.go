@@ -1,0 +1,240 @@
+package chart
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/engine/query"
+	"github.com/candor/candor/engine/result"
+)
+
+// Source answers requests, as an engine does.
+type Source interface {
+	Query(context.Context, query.Rows) (*result.Page, error)
+	Aggregate(context.Context, query.Groups) (*result.Page, error)
+	Findings(ctx context.Context, entity string) (*result.Findings, error)
+}
+
+// Ask charts the answer to a query.Rows or a query.Groups. It gathers as many rows as can be drawn, or the
+// request's page size. The chart's envelope has no token, since the request may have been changed to suit it.
+func Ask(ctx context.Context, from Source, req query.Paged, opts Options) (*Chart, error) {
+	if err := opts.Check(); err != nil {
+		return nil, err
+	}
+	a := &asker{from: from, opts: opts, known: knowledge{sumsAdd: true}}
+	var c *Chart
+	var err error
+	switch req := req.(type) {
+	case query.Rows:
+		c, err = a.rows(ctx, req)
+	case query.Groups:
+		c, err = a.groups(ctx, req)
+	default:
+		err = nothing("A chart draws rows or groups.")
+	}
+	if err != nil {
+		return nil, err
+	}
+	c.Envelope.NextPageToken = nil
+	return c, nil
+}
+
+type asker struct {
+	from  Source
+	opts  Options
+	known knowledge
+}
+
+const pageSize = 500
+
+// gather joins the pages of an answer until it has limit rows.
+func gather(paging query.Paging, limit int, fetch func(query.Paging) (*result.Page, error)) (*result.Page, error) {
+	if paging.PageToken != "" { // it holds only for the request as it stands
+		return fetch(paging)
+	}
+	limit = min(cmp.Or(paging.PageSize, limit), limit)
+	paging.PageSize, paging.Shape = min(limit, pageSize), query.Arrays
+	page, err := fetch(paging)
+	if err != nil && catalog.AsError(err).Path == "pageSize" && paging.PageSize > 0 { // the entity's pages are smaller
+		paging.PageSize = 0
+		page, err = fetch(paging)
+	}
+	if err != nil {
+		return nil, err
+	}
+	for page.Truncated && len(page.Rows) < limit {
+		paging.PageToken = *page.NextPageToken
+		next, err := fetch(paging)
+		if err != nil {
+			return nil, err
+		}
+		page.Rows = append(page.Rows, next.Rows...)
+		page.Paging, page.TiedWithNext = next.Paging, next.TiedWithNext
+	}
+	if len(page.Rows) > limit {
+		cut := result.ByPageSize
+		page.Rows, page.Truncated, page.TruncatedBy, page.TiedWithNext = page.Rows[:limit], true, &cut, false
+	}
+	page.Offset, page.Returned = 0, len(page.Rows)
+	return page, nil
+}
+
+// findTotals looks up which rows hold totals. An answer that shows each under its own label has no notice of them.
+func (a *asker) findTotals(ctx context.Context, page *result.Page) error {
+	if !slices.ContainsFunc(page.Columns, func(c result.Column) bool { return c.Kind == catalog.String }) {
+		return nil
+	}
+	for _, read := range page.Freshness {
+		found, err := a.from.Findings(ctx, read.Entity)
+		if err != nil {
+			return err
+		}
+		for _, finding := range found.Findings {
+			if finding.Code == result.TotalRows {
+				a.known.totals = append(a.known.totals, finding)
+			}
+		}
+	}
+	return nil
+}
+
+func (a *asker) rows(ctx context.Context, req query.Rows) (*Chart, error) {
+	fetch := func(paging query.Paging) (*result.Page, error) {
+		asked := req
+		asked.Paging = paging
+		return a.from.Query(ctx, asked)
+	}
+	page, err := gather(req.Paging, pageSize, fetch)
+	if err == nil {
+		err = a.findTotals(ctx, page)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if !page.Truncated || req.PageToken != "" || len(page.Rows) == req.PageSize {
+		return build(page, req, a.opts, a.known)
+	}
+	// Wide rows fill pages fast, so the rest is fetched without the fields that won't be drawn.
+	r, err := assign(read(page, req, a.opts, a.known), a.opts)
+	if err != nil {
+		return nil, err
+	}
+	original := req
+	if len(req.Fields) == 0 && !slices.ContainsFunc(page.Columns, func(c result.Column) bool { return c.Name == levelField }) {
+		req.Fields = r.fields()
+	}
+	if page, err = gather(req.Paging, maxRows, fetch); err != nil {
+		return nil, err
+	}
+	c, err := build(page, original, a.opts, a.known)
+	if err == nil && len(original.Fields) == 0 && len(r.unused) > 0 && len(req.Fields) > 0 {
+		c.say("Not drawn: %s.", some(names(r.unused)))
+	}
+	return c, err
+}
+
+func (a *asker) aggregate(ctx context.Context, req query.Groups, limit int) (*result.Page, error) {
+	return gather(req.Paging, limit, func(paging query.Paging) (*result.Page, error) {
+		req.Paging = paging
+		return a.from.Aggregate(ctx, req)
+	})
+}
+
+func (a *asker) groups(ctx context.Context, req query.Groups) (*Chart, error) {
+	subtotals := req.Subtotals && req.PageToken == ""
+	if subtotals { // the groups are the same without them
+		req.Totals, req.Subtotals = true, false
+	}
+	page, err := a.aggregate(ctx, req, pageSize)
+	if err == nil {
+		err = a.findTotals(ctx, page)
+	}
+	if err != nil {
+		return nil, err
+	}
+	c, err := build(page, req, a.opts, a.known)
+	if err != nil {
+		return nil, err
+	}
+	if req.PageToken == "" && len(page.Rows) != req.PageSize {
+		if c, page, req, err = a.complete(ctx, c, page, req); err != nil {
+			return nil, err
+		}
+	}
+	if c.added && c.by != nil && a.clash(ctx, page, req, c.by) {
+		a.known.sumsAdd, a.known.sumsClash = false, true
+		if c, err = build(page, req, a.opts, a.known); err != nil {
+			return nil, err
+		}
+	}
+	if subtotals {
+		c.say(subtotalsLeftOut)
+	}
+	return c, nil
+}
+
+// complete gets the groups that the first page lacks, and has the engine gather the series that are too many.
+func (a *asker) complete(ctx context.Context, c *Chart, page *result.Page, req query.Groups) (*Chart, *result.Page, query.Groups, error) {
+	for whole := !page.Truncated; ; whole = true {
+		limit := maxRows
+		switch {
+		case a.topped(c, &req):
+		case whole:
+			return c, page, req, nil
+		case page.Total > maxRows && a.ranked(c, &req):
+			limit = pageSize
+		}
+		var err error
+		if page, err = a.aggregate(ctx, req, limit); err == nil {
+			c, err = build(page, req, a.opts, a.known)
+		}
+		if err != nil {
+			return nil, nil, req, err
+		}
+	}
+}
+
+// topped gives the key of crowded series a top, if that leaves the other groups as they are. Only the engine can
+// work out an average or a distinct count of the rest.
+func (a *asker) topped(c *Chart, req *query.Groups) bool {
+	if !c.crowded || c.kind == scatter || c.by.position < 0 || c.by.scale == temporal || len(req.Having) > 0 || len(req.Derive) > 0 ||
+		slices.ContainsFunc(req.GroupBy, func(g query.Group) bool { return g.Top.N > 0 }) ||
+		slices.ContainsFunc(req.Measures, func(m query.Measure) bool { return readsOtherGroups(m.Formula) }) {
+		return false
+	}
+	req.GroupBy = slices.Clone(req.GroupBy)
+	req.GroupBy[c.by.position].Top = query.Top{N: c.seriesLimit() - 1, By: c.panels[0].measures[0].name}
+	a.known.topped = c.by.name
+	return true
+}
+
+// ranked sorts categories that are too many to fetch, so that the largest come first.
+func (a *asker) ranked(c *Chart, req *query.Groups) bool {
+	if c.kind == scatter || len(req.GroupBy) > 1 || len(req.OrderBy) > 0 || c.x.scale != nominal || req.Pivot != "" {
+		return false
+	}
+	req.OrderBy = []query.Order{{Field: c.panels[0].measures[0].name, Direction: query.Descending}}
+	a.known.ranked = true
+	return true
+}
+
+// clash reports whether the engine warns against adding up across a key, as for balances or several currencies.
+func (a *asker) clash(ctx context.Context, page *result.Page, req query.Groups, across *column) bool {
+	merged := query.Groups{Selection: req.Selection, Measures: req.Measures, Paging: query.Paging{PageSize: 1}}
+	for i, key := range req.GroupBy {
+		if !slices.ContainsFunc(across.members(), func(c *column) bool { return c.position == i }) {
+			merged.GroupBy = append(merged.GroupBy, key)
+		}
+	}
+	answer, err := a.from.Aggregate(ctx, merged)
+	if err != nil { // a measure needs the key
+		return true
+	}
+	return slices.ContainsFunc(slices.Concat(answer.Notices, page.Notices), warnsOfAdding)
+}
+
+func warnsOfAdding(n result.Notice) bool {
+	return n.Code == result.NotAdditive || n.Code == catalog.MixedUnits
+}
