@@ -41,6 +41,19 @@ func Ask(ctx context.Context, from Source, req query.Paged, opts Options) (*Char
 	return c, nil
 }
 
+// Beside charts an answer that is shown as a table too. It is like [Ask], unless the snapshots have changed since the page was read.
+func Beside(ctx context.Context, from Source, page *result.Page, req query.Paged, opts Options) (*Chart, error) {
+	inHand, err := FromPage(page, req, opts)
+	if err != nil {
+		return nil, err
+	}
+	c, err := Ask(ctx, from, req, opts)
+	if err == nil && !slices.EqualFunc(c.Envelope.Freshness, page.Freshness, func(a, b result.Freshness) bool { return a.SnapshotID == b.SnapshotID }) {
+		return inHand, nil
+	}
+	return c, err
+}
+
 type asker struct {
 	from  Source
 	opts  Options

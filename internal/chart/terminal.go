@@ -12,7 +12,7 @@ import (
 
 const (
 	defaultWidth = 80
-	// maxTextBars is the most periods drawn as bars, each with its value. More make a line.
+	// maxTextBars is the most periods or bins drawn as bars, each with its value. More make a line.
 	maxTextBars = 100
 )
 
@@ -29,6 +29,8 @@ func (c *Chart) Draw(s render.Screen) {
 			s.Line("%s: %s", p.heading(), nothingToDraw)
 		case c.kind == scatter:
 			c.textPoints(s, p, width)
+		case c.kind == heatmap && c.x.scale == nominal:
+			c.textGrid(s, p)
 		case c.kind == heatmap:
 			c.textHeatMap(s, p, width)
 		case c.x.continuous() && (long || c.kind == line && (len(p.series) > 1 || len(c.x.slots) > 24)):
@@ -65,8 +67,8 @@ func newBarTable(heading string) *barTable {
 	return &barTable{Table: table, values: ansi.StringWidth(heading)}
 }
 
-func (t *barTable) add(label, value string, unfinished bool, width int) {
-	if label = cut(label, width/3); unfinished {
+func (t *barTable) add(label, value string, unfinished bool) {
+	if unfinished {
 		label += " *"
 	}
 	t.Rows = append(t.Rows, []string{label, value, ""})
@@ -80,19 +82,23 @@ func (t *barTable) columnOf(values span, width int) func(float64) int {
 }
 
 func (c *Chart) textBars(s render.Screen, p *panel, width int) {
-	t := newBarTable(cut(p.heading(), width/3))
+	heading := cut(p.heading(), width/3)
+	if len(p.measures) > 1 { // each row names its own
+		heading = p.unit()
+	}
+	t := newBarTable(heading)
 	var points []point
 	for i, slot := range c.x.slots {
 		for n, each := range p.series {
-			pt, label := each.points[i], slot.label
+			pt, label := each.points[i], cut(slot.label, width/3)
 			switch {
 			case slot.rows == nil && n == 0: // a gap
 			case !pt.present:
 				continue
 			case c.by != nil || len(p.series) > 1:
-				label += " · " + strings.TrimSuffix(each.name, "*")
+				label = cut(slot.label, width/4) + " · " + cut(strings.TrimSuffix(each.name, "*"), width/5)
 			}
-			t.add(label, pt.text, pt.unfinished, width)
+			t.add(label, pt.text, pt.unfinished)
 			points = append(points, pt)
 		}
 	}
@@ -118,7 +124,7 @@ func (c *Chart) textStacks(s render.Screen, p *panel, width int) {
 		for _, f := range c.figures(p, i) {
 			total = f.text
 		}
-		t.add(slot.label, total, slot.unfinished, width)
+		t.add(cut(slot.label, width/3), total, slot.unfinished)
 	}
 	all := c.valueSpan(p)
 	at := t.columnOf(all, width)
@@ -137,6 +143,28 @@ func (c *Chart) textStacks(s render.Screen, p *panel, width int) {
 	}
 	s.Table(t.Table)
 	textLegend(s, p, stackBlocks)
+}
+
+// textGrid writes a heat map of categories as figures, since their names leave no room for shades.
+func (c *Chart) textGrid(s render.Screen, p *panel) {
+	t := render.Table{Headers: []string{p.heading()}, Numeric: []bool{false}, Rigid: make([]bool, len(p.series)+1)}
+	for _, each := range p.series {
+		t.Headers, t.Numeric = append(t.Headers, cut(each.name, 16)), append(t.Numeric, true)
+	}
+	for i, slot := range c.x.slots {
+		row := []string{slot.marked()}
+		for _, each := range p.series {
+			if pt := each.points[i]; pt.missing() {
+				row = append(row, "")
+			} else {
+				row = append(row, Number(pt.y, p.symbol()))
+			}
+		}
+		t.Rows = append(t.Rows, row)
+	}
+	if hidden := s.Table(t); len(hidden) > 0 {
+		s.Line("No room for %s. A picture has them all.", some(hidden))
+	}
 }
 
 func textLegend(s render.Screen, p *panel, marks []rune) {

@@ -32,18 +32,21 @@ func valueText(value float64, all span, symbol string) string {
 // textLines draws all series together if colour can tell them apart, and otherwise each alone on the same scale.
 func (c *Chart) textLines(s render.Screen, p *panel, width int) {
 	all := p.extent()
+	if all.low == all.high {
+		all = all.with(0)
+	}
 	across := ruler{c.x.extent(), 0, float64(max(10, width-valueColumns-6) - 1)}
 	var data [][]float64 // two lines for each series
 	var colours []asciigraph.AnsiColor
 	merged := false
 	for i, each := range p.series {
-		low, high := c.sample(each, across)
+		low, high := c.sample(each, across, ruler{all, 0, 1})
 		data, colours = append(data, low, high), append(colours, terminalColours[i], terminalColours[i])
 		merged = merged || slices.Compare(low, high) != 0
 	}
 	draw := func(data [][]float64, height int, more ...asciigraph.Option) {
-		values := asciigraph.YAxisValueFormatter(func(value float64) string { return valueText(value, all, p.symbol()) })
-		drawn := asciigraph.PlotMany(data, append(more, values, asciigraph.Height(height), asciigraph.LowerBound(all.low), asciigraph.UpperBound(all.high))...)
+		values := asciigraph.YAxisValueFormatter(func(value float64) string { return valueText(all.low+value*(all.high-all.low), all, p.symbol()) })
+		drawn := asciigraph.PlotMany(data, append(more, values, asciigraph.Height(height), asciigraph.LowerBound(0), asciigraph.UpperBound(1))...)
 		fmt.Fprintln(s, drawn)
 		if axis := strings.IndexAny(drawn, "┤┼"); axis >= 0 {
 			fmt.Fprintln(s, c.textAxis(across, ansi.StringWidth(drawn[:axis])))
@@ -71,18 +74,18 @@ func (c *Chart) textLines(s render.Screen, p *panel, width int) {
 
 // sample gives each column of text the least and the greatest of a series' points
 // in it, or where it has none, the value on the line between two.
-func (c *Chart) sample(s *series, across ruler) (low, high []float64) {
+func (c *Chart) sample(s *series, across, up ruler) (low, high []float64) {
 	low = slices.Repeat([]float64{math.NaN()}, int(across.to)+1)
 	high = slices.Clone(low)
 	column := func(slot int) int { return int(math.Round(across.place(c.x.slots[slot].at))) }
 	for _, run := range c.runs(s) {
 		for n, slot := range run {
-			at, y := column(slot), s.points[slot].y
+			at, y := column(slot), up.place(s.points[slot].y)
 			if math.IsNaN(low[at]) {
 				low[at], high[at] = y, y
 			}
 			low[at], high[at] = min(low[at], y), max(high[at], y)
-			from, before := column(run[max(n-1, 0)]), s.points[run[max(n-1, 0)]].y
+			from, before := column(run[max(n-1, 0)]), up.place(s.points[run[max(n-1, 0)]].y)
 			for x := at - 1; x > from; x-- {
 				low[x] = before + (y-before)*float64(x-from)/float64(at-from)
 				high[x] = low[x]
@@ -92,8 +95,14 @@ func (c *Chart) sample(s *series, across ruler) (low, high []float64) {
 	return low, high
 }
 
-// textAxis writes the labels of a continuous axis that starts after a margin.
-func (c *Chart) textAxis(across ruler, margin int) (line string) {
+// textAxis writes the labels of a continuous axis that starts after a margin, below a star for each unfinished period.
+func (c *Chart) textAxis(across ruler, margin int) string {
+	var stars, line string
+	for _, slot := range c.x.slots {
+		if at := margin + int(math.Round(across.place(slot.at))); slot.unfinished && at >= len(stars) {
+			stars += strings.Repeat(" ", at-len(stars)) + "*"
+		}
+	}
 	columns := func(text string) float64 { return float64(ansi.StringWidth(text)) }
 	for _, t := range c.x.ticks(across, columns) {
 		at := margin + int(min(across.place(t.at)-columns(t.text)/2+0.5, across.to+3-columns(t.text)))
@@ -101,7 +110,7 @@ func (c *Chart) textAxis(across ruler, margin int) (line string) {
 			line += strings.Repeat(" ", max(0, at-used)) + t.text
 		}
 	}
-	return line
+	return strings.TrimPrefix(stars+"\n"+line, "\n")
 }
 
 var pointMarks = []rune("•o+x^#@%~")

@@ -46,7 +46,7 @@ func builtIn(bold bool) *font.Face {
 func systemFonts() *fontscan.FontMap {
 	fonts, cache := fontscan.NewFontMap(log.New(io.Discard, "", 0)), ""
 	if dir, err := os.UserCacheDir(); err == nil {
-		cache = filepath.Join(dir, "candor", "fonts")
+		cache = filepath.Join(dir, "candor-fonts")
 	}
 	_ = fonts.UseSystemFonts(cache) // what then can't be drawn gets a caveat
 	return fonts
