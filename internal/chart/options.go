@@ -2,6 +2,7 @@ package chart
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/internal/message"
@@ -34,7 +35,8 @@ const maxTitle = 200
 // Check finds the faults that show without an answer.
 func (o Options) Check() error {
 	if o.Kind != "" && !slices.Contains(Kinds(), o.Kind) {
-		return catalog.Errorf(catalog.InvalidValue, "%s can't be %s", message.ChartKind, catalog.Quote(o.Kind)).Suggest(o.Kind, Kinds())
+		return catalog.Errorf(catalog.InvalidValue, "%s can't be %s", message.ChartKind, catalog.Quote(o.Kind)).
+			Fix("use one of %s", strings.Join(Kinds(), ", "))
 	}
 	if len([]rune(o.Title)) > maxTitle {
 		return catalog.Errorf(catalog.LimitExceeded, "%s may have at most %d characters", message.ChartTitle, maxTitle).Fix("shorten it")
