@@ -192,11 +192,14 @@ func (a *asker) groups(ctx context.Context, req query.Groups) (*Chart, error) {
 func (a *asker) complete(ctx context.Context, c *Chart, page *result.Page, req query.Groups) (*Chart, *result.Page, query.Groups, error) {
 	for whole := !page.Truncated; ; whole = true {
 		limit := maxRows
+		if req.Pivot != "" { // each of its cells is a group
+			limit = max(pageSize, maxRows/len(page.Columns))
+		}
 		switch {
 		case a.topped(c, &req):
 		case whole:
 			return c, page, req, nil
-		case page.Total > maxRows && a.ranked(c, &req):
+		case page.Total > int64(limit) && a.ranked(c, &req):
 			limit = pageSize
 		}
 		var err error

@@ -77,8 +77,8 @@ func (c *Chart) checkStack(f *frame, r roles) error {
 				Fix("give %s bar, or pick measures with %s", message.ChartKind, message.ChartY)
 		}
 	}
-	c.added, c.totalled = true, f.grouped && r.series != nil
-	if !c.totalled {
+	c.added, c.totalled = true, f.grouped && r.series != nil && !f.page.Truncated
+	if !f.grouped || r.series == nil {
 		c.say("The stacks mean something only if their parts are amounts that don't overlap, which Candor can't tell.")
 	}
 	return nil

@@ -138,6 +138,9 @@ func assign(f *frame, opts Options) (r roles, err error) {
 	} else {
 		err = r.ofRows(f, p, kind(opts.Kind))
 	}
+	if (r.series != nil || r.points) && len(r.y) > maxPanels { // each needs a panel
+		r.y, r.unused = r.y[:maxPanels], slices.Concat(r.y[maxPanels:], r.unused)
+	}
 	return r, err
 }
 
@@ -220,6 +223,9 @@ func (r *roles) ofRows(f *frame, p *pool, asked kind) error {
 	needed := 2 - min(len(r.y), 1)
 	amounts := len(p.passing((*column).isAmount))
 	if r.x == nil && !r.points {
+		r.x = p.first(func(c *column) bool { return c.scale == temporal })
+	}
+	if r.x == nil && !r.points {
 		r.x = p.first((*column).isPeriod)
 	}
 	if r.x == nil && !r.points && (asked != "" || amounts < needed) {
@@ -245,7 +251,8 @@ func (r *roles) ofRows(f *frame, p *pool, asked kind) error {
 	if r.x == nil || len(r.y) == 0 {
 		return nothing("A chart of rows needs an amount, and another field to set it against").Fix("ask for both, or count the rows by groups")
 	}
-	r.points = r.points || asked == "" && r.x.isAmount()
+	events := r.x.scale == temporal && r.x.grain == ""
+	r.points = r.points || asked == "" && (r.x.isAmount() || events)
 	if r.series == nil && f.chosen && (r.points || asked == heatmap || repeats(r.x, nil)) {
 		r.series = p.first(func(c *column) bool {
 			if r.points {
