@@ -200,7 +200,7 @@ func (a *asker) complete(ctx context.Context, c *Chart, page *result.Page, req q
 		case whole:
 			return c, page, req, nil
 		case page.Total > int64(limit) && a.ranked(c, &req):
-			limit = pageSize
+			limit = maxCategories
 		}
 		var err error
 		if page, err = a.aggregate(ctx, req, limit); err == nil {

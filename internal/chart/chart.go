@@ -107,7 +107,11 @@ func (c *Chart) say(format string, args ...any) {
 
 func (c *Chart) sayTheRest(f *frame, r roles) {
 	if p := f.page; int64(len(p.Rows)) < p.Total && !f.known.ranked {
-		c.say("Only %s of %s are charted: the first in their order, not a sample.", humanize.Comma(int64(len(p.Rows))), render.Count(p.Total, f.noun()))
+		which := "the first in their order, not a sample"
+		if f.sorted {
+			which = "the first as they are sorted"
+		}
+		c.say("Only %s of %s are charted: %s.", humanize.Comma(int64(len(p.Rows))), render.Count(p.Total, f.noun()), which)
 	}
 	if periods := f.unfinishedPeriods(); periods != nil {
 		c.say("* Unfinished, so not comparable: %s.", some(periods))

@@ -48,6 +48,8 @@ type column struct {
 	// function is the outermost one of its formula.
 	function string
 	skipped  int64
+	// unfinished is the period that heads a column of a pivot, if the data spans it only in part.
+	unfinished string
 }
 
 // cell is one value.

@@ -153,6 +153,9 @@ var shareName = lazy.Regexp(`(?i)share|margin|growth`)
 // isFraction reports whether a column is a part of a whole, so that 0.35 is 35%.
 func (f formulas) isFraction(name string) bool {
 	o := f.outline(name)
+	if o.op == "-" && (strings.TrimSpace(o.args[0]) == "1" || strings.TrimSpace(o.args[1]) == "1") {
+		return shareName().MatchString(name) && strings.Contains(f[name], "/")
+	}
 	if o.op != "/" {
 		return o.op == "shareoftotal" || o.op == "percentrank"
 	}

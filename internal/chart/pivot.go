@@ -65,6 +65,24 @@ func unpivot(p *result.Page, rows []result.Row, req query.Groups, key string, op
 	return long
 }
 
+// namePeriods labels the columns of a pivot by time, and marks those that are unfinished.
+func (f *frame) namePeriods(key query.Group) {
+	grain, _, _ := bucket(key)
+	for _, c := range f.columns {
+		heading, measure, _ := strings.Cut(c.name, " ")
+		start := catalog.Value{Kind: kindOf([]string{heading}), Text: heading}
+		if grain == "" || c.isKey {
+			continue
+		}
+		if _, isTime := start.Time(); isTime || start.Kind == catalog.Integer {
+			c.label = strings.TrimSpace(Period(start, grain) + " " + clean(measure))
+		}
+		if slices.ContainsFunc(f.page.Notices, func(n result.Notice) bool { return n.In == "" && slices.Contains(n.Buckets, start) }) {
+			c.unfinished = Period(start, grain)
+		}
+	}
+}
+
 // headingsOf reads the pivot's values from the names of its columns, or returns nil if they don't follow the measures.
 func headingsOf(cells []result.Column, measures []string) (headings []string) {
 	if len(cells)%len(measures) != 0 {

@@ -54,7 +54,7 @@ func toneOf(style ansi.Style) Tone {
 }
 
 func (s Screen) stamp(t time.Time) string {
-	if s.remarks != nil {
+	if s.remarks != nil || s.Lasting {
 		return t.UTC().Format(time.RFC3339)
 	}
 	return Stamp(t)
