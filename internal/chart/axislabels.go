@@ -73,7 +73,7 @@ func (c *Chart) namePeriods(s *sheet, places slotPlaces) bool {
 	return true
 }
 
-// nameSlots labels categories: level if their words fit, and else slanted.
+// nameSlots labels categories: level if their words fit, and else slanted or upright.
 func (c *Chart) nameSlots(s *sheet, places slotPlaces) {
 	var texts []string
 	level := true
@@ -81,8 +81,9 @@ func (c *Chart) nameSlots(s *sheet, places slotPlaces) {
 		texts = append(texts, slot.marked())
 		level = level && widest(strings.Fields(slot.marked()), textSize) <= places.band-4 && len(wrap(slot.marked(), textSize, places.band-4)) <= 2
 	}
+	const leastSize = 8
 	depth := 0.0
-	for i := 0; i < len(texts); i += int(math.Ceil(15 / places.band)) {
+	for i := 0; i < len(texts); i += int(math.Ceil(leastSize / places.band)) {
 		x := places.middles[i]
 		if level {
 			for n, line := range wrap(texts[i], textSize, places.band-4) {
@@ -91,9 +92,14 @@ func (c *Chart) nameSlots(s *sheet, places slotPlaces) {
 			}
 			continue
 		}
-		text := shorten(texts[i], textSize, min(140, x*math.Sqrt2))
-		s.add(label{paint: muted, xy: xy{x + 4, s.y + 12}, text: text, size: textSize, anchor: end, slanted: true})
-		depth = max(depth, 16+labelWidth(text)/math.Sqrt2)
+		name := label{paint: muted, xy: xy{x + 4, s.y + 10}, size: textSize, anchor: end, slant: 45}
+		room := min(140, x*math.Sqrt2)
+		if places.band < 15 {
+			name.slant, name.size, room = 90, min(textSize, max(leastSize, places.band)), 110
+		}
+		name.text = shorten(texts[i], name.size, room)
+		s.add(name)
+		depth = max(depth, 14+widthOf(name.text, name.size)*math.Sin(name.slant*math.Pi/180))
 	}
 	s.y += depth
 }

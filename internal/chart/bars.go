@@ -35,9 +35,9 @@ func (c *Chart) pieces(p *panel, slot int) (pieces []piece) {
 			next.hover = c.hover(s, slot)
 		}
 		if pt.unfinished {
-			next.opacity = pale
+			next.opacity = faded
 		}
-		if c.by == nil && len(c.panels) == 1 && len(p.series) == 1 && c.x.slots[slot].isRest {
+		if c.by == nil && len(p.series) == 1 && c.x.slots[slot].isRest {
 			next.colour = restColour
 		}
 		if c.kind == stacked {

@@ -93,6 +93,15 @@ func TestTheKindSuitsTheResult(t *testing.T) {
 	}
 }
 
+func TestATitleWordsFormulas(t *testing.T) {
+	req := query.Groups{GroupBy: []query.Group{{Formula: "startOf(at, 'month')"}}, Measures: []query.Measure{{Formula: "avg(total)"}, {Formula: "count()"}}}
+	p := pageOf("key:date,avg(total):float,count():integer", "2025-01-01,1,2")
+	p.Applied = []byte(`{"measures":[{"as":"avg(total)"},{"as":"count()"}]}`)
+	if got, want := mustChart(t, p, req, Options{}).Title, "t: average total and count by month of at"; got != want {
+		t.Errorf("the title is %q, want %q", got, want)
+	}
+}
+
 func TestUnlikeMeasuresGetPanels(t *testing.T) {
 	p := pageOf("k:string,a:integer,b:integer,small:integer,kg:integer,n:integer", "x,100,80,1,90,95", "y,70,60,2,90,95")
 	p.Units = map[string]string{"kg": "kg"}

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/candor/candor/engine/query"
+	"github.com/candor/candor/internal/lazy"
 )
 
 // understood holds the names that the engine gave to the parts of a request.
@@ -64,8 +65,15 @@ var functionWords = map[query.Op]string{
 	"median": "median", "stddev": "standard deviation of",
 }
 
+var plainCall = lazy.Regexp(`^(\w+)\(([\w.]*)\)$`)
+
 // measureLabel words a measure that has no name, if it is a plain one.
 func measureLabel(m query.Measure) string {
+	if found := plainCall().FindStringSubmatch(m.Formula); found != nil {
+		if m.Function, m.Field = query.Op(found[1]), found[2]; m.Field == "" {
+			return found[1]
+		}
+	}
 	if words := functionWords[m.Function]; words != "" && m.Field != "" && len(m.Where) == 0 {
 		return words + " " + clean(m.Field)
 	}
@@ -88,8 +96,8 @@ func keyColumn(name string, g query.Group, position int) *column {
 	}
 	switch {
 	case g.As != "" && g.As != string(g.Grain):
-	case g.Grain != "":
-		c.label = cmp.Or(grainWords[g.Grain], string(g.Grain)) + " of " + clean(field)
+	case c.grain != "":
+		c.label = cmp.Or(grainWords[c.grain], string(c.grain)) + " of " + clean(field)
 	case c.binWidth > 0:
 		c.label = clean(field)
 	}

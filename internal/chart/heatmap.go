@@ -4,7 +4,7 @@ import "math"
 
 // shade is a value's colour: deeper for more, and another hue below zero if there are values on both sides.
 func shade(value float64, all span) paint {
-	const faintest = 0.1
+	const faintest = 0.15
 	p, depth := paint{colour: firstSeries}, ruler{all, 0, 1}.place(value)
 	if all.low < 0 {
 		if depth = math.Abs(value) / all.size(); value < 0 {

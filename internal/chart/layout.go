@@ -100,9 +100,9 @@ func (c *Chart) legend(s *sheet) {
 	case c.kind == line || c.kind == scatter:
 		entry("* unfinished", func(at xy) shape { return dot{paint: muted, xy: at, radius: 4, hollow: true} })
 	case x > s.left:
-		entry("* pale: unfinished", square(paint{ink, 0.15}))
+		entry("* faded: unfinished", square(paint{ink, 0.15}))
 	default:
-		entry("* unfinished", square(paint{firstSeries, pale}))
+		entry("* unfinished", square(paint{firstSeries, faded}))
 	}
 	if x > s.left {
 		s.y = y + 16

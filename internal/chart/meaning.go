@@ -178,6 +178,9 @@ var formulaGrains = map[string]query.Op{"year": "year", "month": "monthOfYear", 
 func bucket(g query.Group) (grain query.Op, width float64, field string) {
 	o := formulas{}.outline(g.Formula)
 	grain, field = cmp.Or(g.Grain, formulaGrains[o.op]), cmp.Or(g.Field, g.Formula)
+	if o.op == "startof" || formulaGrains[o.op] != "" {
+		field = o.args[0]
+	}
 	widthText := g.BinWidth.Text()
 	switch o.op {
 	case "startof":

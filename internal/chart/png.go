@@ -87,9 +87,7 @@ func drawText(canvas *gg.Context, l label, line setLine) {
 	canvas.Push()
 	defer canvas.Pop()
 	canvas.Translate(l.x, l.y)
-	if l.slanted {
-		canvas.Rotate(-math.Pi / 4)
-	}
+	canvas.Rotate(gg.Radians(-l.slant))
 	// The layout estimated the width of other scripts. Wider text is narrowed to the room that it was given.
 	if room := widthOf(l.text, l.size) * boldWidth; line.width > room && room > 0 {
 		canvas.Scale(room/line.width, 1)

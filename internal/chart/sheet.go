@@ -32,8 +32,8 @@ var (
 	grid  = paint{ink, 0.12}
 )
 
-// pale is the opacity of a bar whose period is unfinished.
-const pale = 0.4
+// faded is the opacity of a bar whose period is unfinished.
+const faded = 0.4
 
 type xy struct{ x, y float64 }
 
@@ -78,8 +78,8 @@ type label struct {
 	size   float64
 	anchor anchor
 	bold   bool
-	// slanted means that it rises at 45 degrees.
-	slanted bool
+	// slant is the angle in degrees at which it rises.
+	slant float64
 }
 
 func (box) isShape()   {}

@@ -127,8 +127,8 @@ func (w *svgWriter) label(l label) {
 	if l.bold {
 		w.WriteString(` font-weight="bold"`)
 	}
-	if l.slanted {
-		fmt.Fprintf(w, ` transform="rotate(-45 %s %s)"`, tenths(l.x), tenths(l.y))
+	if l.slant != 0 {
+		fmt.Fprintf(w, ` transform="rotate(%s %s %s)"`, tenths(-l.slant), tenths(l.x), tenths(l.y))
 	}
 	w.paint("fill", l.paint)
 	fmt.Fprintf(w, ">%s</text>\n", html.EscapeString(l.text))
