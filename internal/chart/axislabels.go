@@ -60,7 +60,7 @@ func (c *Chart) namePeriods(s *sheet, places slotPlaces) bool {
 		whole = whole && labelWidth(slot.marked())+8 < places.band
 		upper, lower = append(upper, slot.label[:at]+slot.marked()[len(slot.label):]), append(lower, slot.label[at+1:])
 	}
-	if whole || widest(upper, textSize)+3 > places.band {
+	if whole || widest(upper)+3 > places.band {
 		return false
 	}
 	for i, x := range places.middles {
@@ -79,7 +79,7 @@ func (c *Chart) nameSlots(s *sheet, places slotPlaces) {
 	level := true
 	for _, slot := range c.x.slots {
 		texts = append(texts, slot.marked())
-		level = level && widest(strings.Fields(slot.marked()), textSize) <= places.band-4 && len(wrap(slot.marked(), textSize, places.band-4)) <= 2
+		level = level && widest(strings.Fields(slot.marked())) <= places.band-4 && len(wrap(slot.marked(), textSize, places.band-4)) <= 2
 	}
 	const leastSize = 8
 	depth := 0.0

@@ -130,10 +130,10 @@ func (c *Chart) sidewaysBars(s *sheet, panels []*panel) {
 	for _, slot := range c.x.slots {
 		texts = append(texts, slot.marked())
 	}
-	margin := min(widest(texts, textSize), s.room()*0.36)
+	margin := min(widest(texts), s.room()*0.36)
 	lanes := c.lanes(slices.MaxFunc(panels, func(a, b *panel) int { return c.lanes(a) - c.lanes(b) }))
 	band := max(22, float64(lanes)*13+10)
-	if len(texts) <= 8 || widest(texts, textSize) > margin {
+	if len(texts) <= 8 || widest(texts) > margin {
 		band = max(band, 32)
 	}
 	top, bottom := s.y+22, s.y+22+band*float64(len(texts))

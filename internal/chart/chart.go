@@ -53,8 +53,8 @@ type Chart struct {
 // ErrNothing is matched by the error for a result that makes no chart, though no option is at fault.
 var ErrNothing = errors.New("nothing to chart")
 
-func nothing(format string, args ...any) *catalog.Error {
-	return catalog.Errorf(catalog.InvalidRequest, format, args...).Because(ErrNothing)
+func nothing(fact string) *catalog.Error {
+	return catalog.Errorf(catalog.InvalidRequest, "%s", fact).Because(ErrNothing)
 }
 
 // FromPage charts the rows in hand of the answer to a request. [Ask] does better where the engine is at hand:

@@ -26,7 +26,7 @@ func (c *Chart) heatMap(s *sheet, p *panel) {
 			}
 		}
 	}
-	margin, all := min(widest(names, textSize), s.room()*0.3), p.extent()
+	margin, all := min(widest(names), s.room()*0.3), p.extent()
 	height := min(30, max(15, 440/float64(len(names))))
 	s.heading(p.heading(), s.left, s.room())
 	s.y += 22

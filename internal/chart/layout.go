@@ -144,7 +144,7 @@ func (c *Chart) upright(s *sheet, p *panel) {
 	}
 	margin := 0.0 // the same for every panel, so that they line up
 	for _, each := range c.panels {
-		margin = max(margin, widest(tickTexts(c.valueTicks(each, height/tickSpacing)), textSize)+8)
+		margin = max(margin, widest(tickTexts(c.valueTicks(each, height/tickSpacing)))+8)
 	}
 	s.heading(p.heading(), s.left, s.room())
 	ticks, left, top := c.valueTicks(p, height/tickSpacing), s.left+margin, s.y+34

@@ -47,9 +47,9 @@ func widthOf(text string, size float64) (width float64) {
 	return width
 }
 
-func widest(texts []string, size float64) (width float64) {
+func widest(texts []string) (width float64) {
 	for _, text := range texts {
-		width = max(width, widthOf(text, size))
+		width = max(width, labelWidth(text))
 	}
 	return width
 }
