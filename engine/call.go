@@ -46,8 +46,8 @@ type question struct {
 func answer[A any](ctx context.Context, e *Engine, q question, work func(context.Context, *call) (*A, error)) (a *A, err error) {
 	e.idle.begin()
 	defer e.idle.end()
-	c := &call{Engine: e, now: time.Now()}
-	c.entry = usage.Call{Time: c.now, Tool: q.tool}
+	c := &call{Engine: e, now: e.clock()}
+	c.entry = usage.Call{Time: time.Now(), Tool: q.tool}
 	defer func() { e.record(ctx, c.entry, err) }()
 	if err := c.begin(pager.DigestOf(q.tool, q.asked), q.pageToken); err != nil {
 		return nil, e.explain(err)
@@ -95,16 +95,11 @@ func (e *Engine) View() (*catalog.View, error) {
 }
 
 func (c *call) begin(request pager.Digest, pageToken string) error {
-	history, err := c.store.History()
+	r, err := c.read()
 	if err != nil {
 		return err
 	}
-	config := c.config
-	if config == nil {
-		if config, err = c.store.Config(); err != nil {
-			return err
-		}
-	}
+	history, config := r.history, r.config
 	if err := cmp.Or(checkOperators(config), checkRowFilters(config), checkExcludes(config)); err != nil {
 		return err
 	}

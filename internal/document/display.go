@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/candor/candor/catalog"
-	"github.com/candor/candor/engine/result"
 	"github.com/candor/candor/internal/chart"
 	"github.com/candor/candor/internal/render"
 )
@@ -26,17 +25,23 @@ func displayOf(a *Answer) *display {
 	for _, item := range a.Page.Rows {
 		d.rows = append(d.rows, d.row(a.Page, item))
 	}
-	if d.totals != nil {
+	d.settle(true)
+	d.noted = d.noted && a.Page.Changes == nil // the cells show what changed
+	return d
+}
+
+// settle chooses the columns and their decimals from the rows in hand, which may be all that there are.
+func (d *display) settle(all bool) {
+	if all && d.totals != nil {
 		d.rows = append(d.rows, *d.totals)
 	}
-	if d.grouped {
+	if all && d.grouped {
 		d.dropRepeatedCount()
 	}
 	for i := range d.columns {
 		d.places = append(d.places, placesFor(d.columns[i], d.grouped, d.rows, i))
 	}
-	d.noted = a.Page.Changes == nil && slices.ContainsFunc(d.rows, func(r row) bool { return r.note != "" })
-	return d
+	d.noted = slices.ContainsFunc(d.rows, func(r row) bool { return r.note != "" })
 }
 
 // dropRepeatedCount leaves out each group's count of rows if a measure already gives it.
@@ -47,9 +52,6 @@ func (d *display) dropRepeatedCount() {
 			d.columns = d.columns[:last]
 			return
 		}
-	}
-	if !slices.ContainsFunc(d.columns, func(c column) bool { return c.Name == "rows" }) && d.columns[last].Name == result.RowsNote {
-		d.columns[last].Name = "rows"
 	}
 }
 

@@ -23,7 +23,7 @@ func (b *markup) table(d *display) (rounded bool) {
 		b.raw(`<th scope="col"%s><button type="button"><bdi>%s</bdi></button></th>`, classOf(c.Kind), html.EscapeString(render.Safe(c.heading())))
 	}
 	if d.noted {
-		b.raw(`<th scope="col"><button type="button">note</button></th>`)
+		b.raw(`<th scope="col"><button type="button">%s</button></th>`, d.unusedName("note"))
 	}
 	b.raw("</tr></thead><tbody>\n")
 	for n, r := range d.rows {

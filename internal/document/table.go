@@ -91,10 +91,18 @@ func newTable(req query.Paged, p *result.Page) *table {
 		t.columns = append(t.columns, next)
 	}
 	if grouped {
-		t.columns = append(t.columns, column{Column: result.Column{Name: result.RowsNote, Kind: catalog.Integer}, amount: true})
+		t.columns = append(t.columns, column{Column: result.Column{Name: t.unusedName("rows"), Kind: catalog.Integer}, amount: true})
 	}
 	t.addTotals(p)
 	return t
+}
+
+// unusedName names a column that the result itself does not have.
+func (t *table) unusedName(name string) string {
+	for slices.ContainsFunc(t.columns, func(c column) bool { return strings.EqualFold(c.Name, name) }) {
+		name = "_" + name
+	}
+	return name
 }
 
 // isCallOf reports whether a column is a function's value as it stands.
