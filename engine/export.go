@@ -29,7 +29,8 @@ type Export struct {
 }
 
 // Export delivers a request's whole result, under the role's policy but free of
-// page, byte and time limits. It returns the result's envelope.
+// page, byte and time limits. It returns the result's envelope, whose notices then
+// also say what the file has no place for.
 func (e *Engine) Export(ctx context.Context, req query.Paged, to Export) (*result.Envelope, error) {
 	q := questionOf(req)
 	if q.unlimited = true; q.pageToken != "" {
@@ -106,6 +107,11 @@ func (c *call) deliver(ctx context.Context, l *listing, job export.Job, to Expor
 		}
 	}
 	job.DB, job.Spool = db, filepath.Join(dir, "result.duckdb")
+	if to.Each == nil {
+		if err := job.Disclose(ctx, l.marks(), to.Format == "csv" && !to.Raw); err != nil {
+			return c.translate(err, l.Snapshots)
+		}
+	}
 	switch {
 	case to.Each != nil:
 		err = job.Each(ctx, to.Each)

@@ -68,6 +68,8 @@ type listing struct {
 	// blank is a page with its columns, and applied the request as understood.
 	blank   result.Page
 	applied any
+	// marks, once the envelope is complete, finds the notes that a plain table leaves out.
+	marks func() plan.Marks
 	// disclose completes an envelope, and returns the way to make items.
 	disclose func(to *result.Envelope, run checker, tallied []catalog.Value, first plan.Values) (itemMaker, error)
 }
@@ -112,6 +114,7 @@ func listingOf(p *plan.Plan, err error) (*listing, error) {
 	l.disclose = func(to *result.Envelope, run checker, tallied []catalog.Value, first plan.Values) (itemMaker, error) {
 		d, checks := p.Disclose(tallied, first)
 		err := run(checks)
+		l.marks = d.Marks
 		to.Total, to.Population, to.Coverage, to.ResultsFinal = d.Total, d.Population, d.Coverage, !d.Incomplete
 		to.Population.Restricted, to.Stages, to.Totals = p.Restricted(), d.Stages, d.Totals
 		to.Entity, to.Redacted = p.From.Name, redacted(p.Withheld)

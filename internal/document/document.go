@@ -70,3 +70,8 @@ func (a *Answer) Title() string {
 	}
 	return render.Safe(title)
 }
+
+// Warnings are what the rows say, and the envelope does not.
+func (a *Answer) Warnings() []string {
+	return displayOf(a).warnings(&a.Page.Envelope)
+}

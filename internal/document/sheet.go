@@ -87,7 +87,10 @@ func (s *Sheet) begin(p result.Page) error {
 		return catalog.Errorf(catalog.LimitExceeded, "The result needs %s, and an Excel sheet has %s", render.Count(int64(n), "column"), humanize.Comma(excelize.MaxColumns)).
 			Fix("name fewer fields, or export it with --all as .csv")
 	}
-	var applied query.Selection
+	var applied struct {
+		TimeZone string
+		Calendar query.Calendar
+	}
 	_ = json.Unmarshal(p.Applied, &applied) // an abridged list ends in text, which is passed over
 	var err error
 	s.zone, err = time.LoadLocation(cmp.Or(applied.Calendar.TimeZone, applied.TimeZone))
@@ -149,8 +152,8 @@ func (s *Sheet) put(values []stored, l look) (err error) {
 	return s.out.SetRow("A"+strconv.Itoa(s.written), cells)
 }
 
-// Finish ends the sheet, and describes it in About. It returns what had to be altered to fit a workbook.
-func (s *Sheet) Finish() (alterations []string, err error) {
+// Finish ends the sheet, and describes it in About. It returns the warnings that the envelope does not have.
+func (s *Sheet) Finish() (warnings []string, err error) {
 	if !s.Started() {
 		err = s.start(true)
 	} else if s.totals != nil {
@@ -160,7 +163,7 @@ func (s *Sheet) Finish() (alterations []string, err error) {
 		return nil, err
 	}
 	said := accountOf(s.question, s.page.Envelope, s.table)
-	alterations = s.alterations()
+	alterations := s.alterations()
 	for _, text := range alterations {
 		said.warn("%s", text)
 	}
@@ -172,7 +175,7 @@ func (s *Sheet) Finish() (alterations []string, err error) {
 	}
 	s.book.describe(s, said)
 	s.book.sheets = append(s.book.sheets, s)
-	return alterations, s.out.Flush()
+	return append(s.warnings(&s.page.Envelope), alterations...), s.out.Flush()
 }
 
 func (s *Sheet) alterations() (said []string) {

@@ -107,9 +107,12 @@ func (t *Tally) Notices() (notices []result.Notice) {
 }
 
 // Periods names each period that the data covers only in part, or returns "".
-func (t *Tally) Periods() string {
+func (t *Tally) Periods(except ...catalog.Value) string {
 	var said []string
 	for _, key := range slices.SortedFunc(maps.Keys(t.periods), func(a, b catalog.Value) int { return strings.Compare(a.Text, b.Text) }) {
+		if slices.Contains(except, key) {
+			continue
+		}
 		text := "data"
 		if from := t.periods[key].from; from != "" {
 			text += " from " + toTheMinute(from)

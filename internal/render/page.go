@@ -111,21 +111,6 @@ func Tabulate(p *result.Page, brief bool) Table {
 	return t
 }
 
-// Unfinished warns of the periods that the data spans only in part, for a format that has no place to mark them.
-func (s Screen) Unfinished(p *result.Page) {
-	var said []string
-	for _, row := range p.Rows {
-		for _, end := range dataEnds(p, row) {
-			if !slices.Contains(said, end) {
-				said = append(said, end)
-			}
-		}
-	}
-	if said != nil {
-		s.Warn("Some periods are incomplete: they have %s.", strings.Join(said, ", or "))
-	}
-}
-
 // decimalPlaces returns enough to show three digits of a column's smallest value, or -1 if its values are short as they are.
 func decimalPlaces(p *result.Page, column int) int {
 	places, longest := 2, 0

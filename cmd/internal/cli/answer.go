@@ -7,6 +7,7 @@ import (
 	"github.com/candor/candor/engine"
 	"github.com/candor/candor/engine/query"
 	"github.com/candor/candor/engine/result"
+	"github.com/candor/candor/internal/marks"
 	"github.com/candor/candor/internal/render"
 )
 
@@ -21,6 +22,8 @@ func (a *app) answer(ctx context.Context, e *engine.Engine, f *pagedFlags, req q
 		return writeJSON(a.out, req)
 	case f.explain:
 		return a.explainSQL(ctx, e, req)
+	case a.format == "xlsx" || a.format == "html":
+		return a.handOn(ctx, e, f, req)
 	case f.all:
 		return a.export(ctx, e, f, req)
 	case a.format == "parquet" || a.format == "arrow":
@@ -36,11 +39,13 @@ func (a *app) answer(ctx context.Context, e *engine.Engine, f *pagedFlags, req q
 	if err := a.toOutput(f.output, func(to render.Screen) error { return a.writePage(to, page, f) }); err != nil {
 		return err
 	}
+	if a.format == "csv" {
+		lost := marks.New(req)
+		tallyCSV(lost, page, true, f.raw)
+		notify(&page.Envelope, lost)
+	}
 	if a.format != "json" {
 		a.aside().Disclosure(&page.Envelope, f.asked(req))
-	}
-	if a.format == "csv" {
-		a.aside().Unfinished(page)
 	}
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/candor/candor/engine"
 	"github.com/candor/candor/engine/query"
 	"github.com/candor/candor/engine/result"
+	"github.com/candor/candor/internal/marks"
 	"github.com/candor/candor/internal/render"
 )
 
@@ -16,7 +17,7 @@ func (a *app) export(ctx context.Context, e *engine.Engine, f *pagedFlags, req q
 	onTerminal, binary := f.output == "" && a.out.Width > 0, a.format == "parquet" || a.format == "arrow"
 	switch {
 	case !slices.Contains([]string{"csv", "jsonl", "parquet", "arrow"}, a.format):
-		return badUsage("--all can't be written as %s", a.format).Fix("give --format csv, jsonl, parquet or arrow")
+		return badUsage("--all can't be written as %s", a.format).Fix("give --format csv, jsonl, parquet, arrow, xlsx or html")
 	case f.size != 0:
 		return badUsage("--all exports every row, and -n only some").Fix("give one of them")
 	case binary && onTerminal:
@@ -38,11 +39,19 @@ func (a *app) export(ctx context.Context, e *engine.Engine, f *pagedFlags, req q
 	if _, changes := req.(query.Changes); !binary && (a.format == "jsonl" || changes || onTerminal) {
 		err = a.toOutput(f.output, func(out render.Screen) error {
 			var text []byte
+			lost := marks.New(req)
 			to.Each = func(page *result.Page) error {
 				text = a.appendRows(text[:0], page, len(page.Rows) == 0, f.raw)
+				if a.format == "csv" {
+					tallyCSV(lost, page, len(page.Rows) == 0, f.raw)
+				}
 				return writeText(out, text)
 			}
-			return write()
+			if err := write(); err != nil {
+				return err
+			}
+			notify(envelope, lost)
+			return nil
 		})
 	} else {
 		err = a.toFile(f.output, func(temp string) error {
@@ -54,4 +63,20 @@ func (a *app) export(ctx context.Context, e *engine.Engine, f *pagedFlags, req q
 		a.err.Disclosure(envelope, f.asked(req))
 	}
 	return err
+}
+
+// tallyCSV counts what a page loses as CSV. The first has the header.
+func tallyCSV(lost *marks.Tally, page *result.Page, first, raw bool) {
+	if first && !raw {
+		lost.EscapedHeader(render.FlatHeader(page))
+	}
+	for _, row := range page.Rows {
+		lost.AddCSV(page, row, raw)
+	}
+}
+
+func notify(to *result.Envelope, lost *marks.Tally) {
+	for _, n := range lost.Notices() {
+		to.Notify(n)
+	}
 }

@@ -17,7 +17,10 @@ const formatsKey = "formats"
 
 // takesFormat gives a command its --format flag: table, json and any more.
 func (a *app) takesFormat(cmd *cobra.Command, more ...string) {
-	formats := append([]string{"table", "json"}, more...)
+	a.takesOnlyFormats(cmd, append([]string{"table", "json"}, more...)...)
+}
+
+func (a *app) takesOnlyFormats(cmd *cobra.Command, formats ...string) {
 	cmd.Annotations = map[string]string{formatsKey: strings.Join(formats, ", ")}
 	cmd.Flags().StringVar(&a.format, "format", "", "output `format`: "+cmd.Annotations[formatsKey])
 	complete(cmd, "format", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp))

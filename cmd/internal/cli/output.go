@@ -18,6 +18,7 @@ import (
 // extensions name formats. Those that map to "" leave the default.
 var extensions = map[string]string{
 	"": "", ".txt": "", ".csv": "csv", ".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "json", ".md": "markdown", ".parquet": "parquet", ".arrow": "arrow", ".feather": "arrow",
+	".xlsx": "xlsx", ".html": "html", ".htm": "html",
 }
 
 // settleFormat takes the format from --output.
@@ -25,7 +26,7 @@ func (a *app) settleFormat(path string) error {
 	format, known := extensions[strings.ToLower(filepath.Ext(path))]
 	if a.format = cmp.Or(a.format, format); a.format == "" && !known {
 		return badUsage("No format has the extension of %s", catalog.Quote(filepath.Base(path))).
-			Fix("end it in .csv, .jsonl, .json, .md, .parquet or .arrow, or give --format")
+			Fix("end it in .xlsx, .html, .csv, .jsonl, .json, .md, .parquet or .arrow, or give --format")
 	}
 	return nil
 }
@@ -111,5 +112,16 @@ func (a *app) toOutput(path string, write func(render.Screen) error) error {
 		}
 		w := &stickyWriter{to: f}
 		return cmp.Or(write(render.Screen{Writer: w}), w.err, f.Close())
+	})
+}
+
+// toBinary is [app.toOutput] for what no terminal can show. write may keep scratch files in its folder.
+func (a *app) toBinary(path string, write func(to io.Writer, folder string) error) error {
+	return a.toFile(path, func(temp string) error {
+		f, err := os.Create(temp)
+		if err != nil {
+			return err
+		}
+		return cmp.Or(write(f, filepath.Dir(temp)), f.Close())
 	})
 }

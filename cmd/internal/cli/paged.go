@@ -29,7 +29,7 @@ var sqlWords = map[string]struct{ flag, key string }{
 
 func (a *app) takesPaged(cmd *cobra.Command, f *pagedFlags) {
 	a.takesRequest(cmd, &f.requestFlags)
-	a.takesFormat(cmd, "vertical", "jsonl", "csv", "markdown", "parquet", "arrow")
+	a.takesFormat(cmd, "vertical", "jsonl", "csv", "markdown", "parquet", "arrow", "xlsx", "html")
 	flags := cmd.Flags()
 	flags.IntVarP(&f.size, "page-size", "n", 0, "show this many (default 20)")
 	flags.SetNormalizeFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
@@ -41,7 +41,7 @@ func (a *app) takesPaged(cmd *cobra.Command, f *pagedFlags) {
 		return pflag.NormalizedName(word.flag)
 	})
 	flags.BoolVar(&f.all, "all", false, "export the whole result, as csv, jsonl, parquet or arrow")
-	flags.StringVarP(&f.output, "output", "o", "", "write to this `file`, whose extension is the default format")
+	flags.StringVarP(&f.output, "output", "o", "", "write to this `file`, whose extension is the default format; .xlsx and .html hold the whole result")
 	flags.BoolVar(&f.raw, "raw", false, "in CSV, don't escape text that a spreadsheet would run as a formula")
 	flags.BoolVar(&f.explain, "explain", false, "print the SQL and its parameters, and stop")
 }
@@ -61,14 +61,5 @@ func (f *pagedFlags) label(path string) string {
 
 // asked returns what is needed to word the answer to a request.
 func (f *pagedFlags) asked(req query.Paged) render.Asked {
-	asked := render.Asked{Label: f.label}
-	switch req := req.(type) {
-	case query.Rows:
-		asked.Noun, asked.Selection = "row", req.Selection
-	case query.Groups:
-		asked.Noun, asked.Groups = "group", req
-	case query.Changes:
-		asked.Noun, asked.Entity, asked.Filter = "change", req.Entity, req.Filter
-	}
-	return asked
+	return render.AskedBy(req, f.label)
 }

@@ -106,7 +106,7 @@ func (a *app) root() *cobra.Command {
 		commands []*cobra.Command
 	}{
 		{"Load:", []*cobra.Command{a.demo(), a.ingest(), a.refresh()}},
-		{"Ask:", []*cobra.Command{a.list(), a.orFile(a.describe()), a.search(), a.orFile(a.query()), a.orFile(a.aggregate()), a.diff(), a.status(), a.mcp()}},
+		{"Ask:", []*cobra.Command{a.list(), a.orFile(a.describe()), a.search(), a.orFile(a.query()), a.orFile(a.aggregate()), a.diff(), a.report(), a.status(), a.mcp()}},
 		{"Say what it means:", []*cobra.Command{a.define(), a.link(), a.undefine(), a.config()}},
 		{"Look after the store:", []*cobra.Command{a.snapshots(), a.drop(), a.gc(), a.check(), a.usage()}},
 	} {

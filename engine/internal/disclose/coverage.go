@@ -102,6 +102,33 @@ func (d *Disclosure) endAmong(keys []catalog.Value, end dataEnd) catalog.Value {
 	return catalog.Value{}
 }
 
+// PartBucket is a time bucket that holds an end of the data. Key is its Start as an item writes it.
+type PartBucket struct {
+	Column                    int
+	Start, Key, From, Through catalog.Value
+}
+
+// PartBuckets lists those that [Disclosure.DataFrom] and [Disclosure.DataThrough] would mark.
+func (d *Disclosure) PartBuckets() (parts []PartBucket) {
+	s := d.subject
+	if s.Groups == nil {
+		return nil
+	}
+	for i, key := range s.Groups.Keys {
+		if key.Time.Bucket() == "" {
+			continue
+		}
+		data := d.facts.series(key.Time.OfData().Line)
+		if bucket, at := s.spannedInPart(data, key, dataStart); !bucket.IsNull() {
+			parts = append(parts, PartBucket{Column: i, Start: bucket, Key: bucket.In(s.Clock.Zone), From: at})
+		}
+		if bucket, at := s.spannedInPart(data, key, dataFinish); !bucket.IsNull() {
+			parts = append(parts, PartBucket{Column: i, Start: bucket, Key: bucket.In(s.Clock.Zone), Through: at})
+		}
+	}
+	return parts
+}
+
 // spannedInPart returns the bucket of a key that holds one end of its data, and that end,
 // if the bucket also holds the step, or the second, beyond. Else it returns nulls.
 func (s subject) spannedInPart(data literal.Series, key *ir.Value, end dataEnd) (bucket, at catalog.Value) {

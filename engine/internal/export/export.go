@@ -41,19 +41,25 @@ func (j Job) progress(from, to float64) func(float64) {
 	}
 }
 
-// run wraps the result, whose columns become v0, v1 and so on, in a statement.
-func (j Job) run(ctx context.Context, values []ir.Expr, progress func(float64), wrap func(from string) string) error {
+// whole returns some values of the result as a subquery, whose columns are v0, v1 and so on.
+func (j Job) whole(values []ir.Expr) (from string, params []string, err error) {
 	s := j.Result
 	s.Values = values
 	inner, err := sqlgen.Select(s)
-	if err != nil {
-		return err
-	}
 	aliases := make([]string, len(values))
 	for i := range aliases {
 		aliases[i] = fmt.Sprint("v", i)
 	}
-	return j.DB.ExecWatched(ctx, wrap("("+inner.SQL+") AS whole("+strings.Join(aliases, ", ")+")"), progress, inner.Params...)
+	return "(" + inner.SQL + ") AS whole(" + strings.Join(aliases, ", ") + ")", inner.Params, err
+}
+
+// run runs a statement that wraps [Job.whole].
+func (j Job) run(ctx context.Context, values []ir.Expr, progress func(float64), wrap func(from string) string) error {
+	from, params, err := j.whole(values)
+	if err != nil {
+		return err
+	}
+	return j.DB.ExecWatched(ctx, wrap(from), progress, params...)
 }
 
 func (j Job) flatValues() []ir.Expr {
@@ -125,9 +131,13 @@ func (j Job) CSV(ctx context.Context, path string, raw bool) error {
 
 // escaped does to text what [result.AppendCSV] does.
 func escaped(value string) string {
+	return fmt.Sprintf("CASE WHEN %s THEN '''' || %s ELSE %[2]s END", runsAsFormula(value), value)
+}
+
+func runsAsFormula(value string) string {
 	var tests []string
 	for _, start := range result.FormulaStarts {
 		tests = append(tests, fmt.Sprintf("starts_with(%s, chr(%d))", value, start))
 	}
-	return fmt.Sprintf("CASE WHEN %s THEN '''' || %s ELSE %[2]s END", strings.Join(tests, " OR "), value)
+	return strings.Join(tests, " OR ")
 }
