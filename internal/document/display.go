@@ -56,9 +56,9 @@ func (d *display) dropRepeatedCount() {
 }
 
 // placesFor returns the decimals that show three digits of a column's smallest value, or -1 if it is not to be rounded.
-// Only floats that were worked out are.
+// Only floats that were worked out are. A decimal shows as many as its longest.
 func placesFor(c column, grouped bool, rows []row, at int) int {
-	if c.Kind != catalog.Float || !c.amount || !grouped {
+	if c.Kind != catalog.Decimal && (c.Kind != catalog.Float || !c.amount || !grouped) {
 		return -1
 	}
 	if c.share || c.points {
@@ -66,12 +66,15 @@ func placesFor(c column, grouped bool, rows []row, at int) int {
 	}
 	places, longest := 2, 0
 	for _, r := range rows {
-		text := r.cells[at].value.Text
+		text := r.cells[at].shown().Text
 		_, fraction, _ := strings.Cut(text, ".")
 		if f, err := strconv.ParseFloat(text, 64); err == nil && f != 0 && math.Abs(f) < 1 {
 			places = max(places, 2-int(math.Floor(math.Log10(math.Abs(f)))))
 		}
 		longest = max(longest, len(fraction))
+	}
+	if c.Kind == catalog.Decimal {
+		return longest
 	}
 	if places > 8 {
 		return -1
@@ -103,6 +106,10 @@ func (d *display) spell(v catalog.Value, at int) (text string, rounded bool) {
 		return strings.Replace(v.Text, "T", " ", 1), false
 	case !v.Kind.Numeric() || !c.amount:
 		return render.Text(v), false
+	case v.Kind == catalog.Decimal: // totals and changes come without their trailing zeros
+		whole, fraction, _ := strings.Cut(v.Text, ".")
+		fraction += strings.Repeat("0", max(0, d.places[at]-len(fraction)))
+		return withCommas(strings.TrimSuffix(whole+"."+fraction, ".")), false
 	}
 	f, err := strconv.ParseFloat(v.Text, 64)
 	if err != nil || d.places[at] < 0 || !(math.Abs(f) < 1e15) {
@@ -111,12 +118,20 @@ func (d *display) spell(v catalog.Value, at int) (text string, rounded bool) {
 	if c.share {
 		f *= 100
 	}
-	text = strconv.FormatFloat(f, 'f', d.places[at], 64)
+	text = strconv.FormatFloat(f, 'f', placesToShow(f, d.places[at]), 64)
 	shown, _ := strconv.ParseFloat(text, 64)
 	if text = withCommas(text); c.share || c.points {
 		text += "%"
 	}
 	return text, shown != f
+}
+
+// placesToShow returns some decimals, or as many more as keep a number from showing as 0.
+func placesToShow(f float64, places int) int {
+	if size := math.Abs(f); size != 0 && size < math.Pow10(-places)/2 {
+		return -int(math.Floor(math.Log10(size)))
+	}
+	return places
 }
 
 // withCommas groups the thousands of a number, however long it is.

@@ -11,12 +11,16 @@ import (
 	"github.com/candor/candor/internal/render"
 )
 
-// Text of more bytes than longText is wrapped.
-const longText = 40
+// Text of more bytes than longText is wrapped. A table of more rows than longTable scrolls under its header.
+const longText, longTable = 40, 40
 
 // table writes the rows, and reports whether any number is rounded.
 func (b *markup) table(d *display) (rounded bool) {
-	b.raw(`<div class="scroll" tabindex="0"><table><thead><tr>`)
+	class := "scroll"
+	if len(d.rows) > longTable {
+		class += " tall"
+	}
+	b.raw(`<div class="%s" tabindex="0"><table><thead><tr>`, class)
 	ranks := make([]map[catalog.Value]int, len(d.columns))
 	for i, c := range d.columns {
 		ranks[i] = ranksOf(d, i)

@@ -90,10 +90,15 @@ func storeNumber(v catalog.Value, c column, places int) stored {
 		if len(strings.TrimLeft(whole+strings.TrimRight(fraction, "0"), "0")) > catalog.MaxSafeDigits {
 			return asText(v.Text, longNumber)
 		}
-		places = len(fraction)
+		places = max(places, len(fraction))
 	}
-	// Excel shows 30 decimals at most. No format may show as 0 what is not.
-	if places < 0 || places > 30 || size >= 1e15 || size != 0 && size < math.Pow10(-places) && !c.share && !c.points {
+	if c.share {
+		size *= 100
+	}
+	if places >= 0 {
+		places = placesToShow(size, places)
+	}
+	if places < 0 || places > 30 || size >= 1e15 { // Excel shows 30 decimals at most
 		return stored{value: f}
 	}
 	format := "0"

@@ -86,7 +86,8 @@ func newTable(req query.Paged, p *result.Page) *table {
 			next.grain = keys[i].Grain
 		} else {
 			next.amount = grouped || next.unit != "" || c.Kind != catalog.Integer
-			next.share, next.points = isCallOf(groups, c.Name, "shareOfTotal"), isCallOf(groups, c.Name, "percentChange")
+			next.share = c.Kind == catalog.Float && isCallOf(groups, c.Name, "shareOfTotal")
+			next.points = c.Kind == catalog.Float && isCallOf(groups, c.Name, "percentChange")
 		}
 		t.columns = append(t.columns, next)
 	}

@@ -34,7 +34,7 @@ func (t *Tally) AddPeriod(p *result.Page, row result.Row) {
 
 func (t *Tally) isPlainKey(name string) bool {
 	return slices.ContainsFunc(t.keys, func(key query.Group) bool {
-		return key.Grain == "" && key.Formula == "" && strings.EqualFold(cmp.Or(key.As, key.Field), name)
+		return key.Grain == "" && !strings.Contains(key.Formula, "(") && strings.EqualFold(cmp.Or(key.As, key.Field, strings.Trim(key.Formula, "[]`")), name)
 	})
 }
 
