@@ -126,6 +126,16 @@ func (a *asker) rows(ctx context.Context, req query.Rows) (*Chart, error) {
 	if err != nil {
 		return nil, err
 	}
+	if len(page.Stages) > 0 && len(req.Fields) > 0 && req.PageToken == "" && !slices.Contains(req.Fields, levelField) {
+		// Only that field tells a named result's subtotals from its groups. One that has none refuses it.
+		fields := req.Fields
+		req.Fields = append(slices.Clip(fields), levelField)
+		if levelled, err := gather(req.Paging, pageSize, fetch); err == nil {
+			page = levelled
+		} else {
+			req.Fields = fields
+		}
+	}
 	if !page.Truncated || req.PageToken != "" || len(page.Rows) == req.PageSize {
 		return build(page, req, a.opts, a.known)
 	}

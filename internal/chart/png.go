@@ -32,7 +32,8 @@ func (c *Chart) png(w io.Writer, disclosure []string, t *typesetter) (caveats []
 		}
 	}
 	if missing != nil {
-		caveats = []string{"No font on this computer can draw " + some(missing) + ", so boxes stand in their place. Install one, or use SVG, which keeps text as text."}
+		caveats = []string{"No font was found for " + some(missing) + ", so boxes stand in their place. " +
+			"Use SVG, which keeps text as text, or install a font and check that the cache folder is writable."}
 		s.notes(plain, caveats)
 	}
 	canvas := gg.NewContext(int(s.width)*density, int(math.Ceil(s.y+fileMargin))*density)

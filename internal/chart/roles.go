@@ -253,12 +253,12 @@ func (r *roles) ofRows(f *frame, p *pool, asked kind) error {
 	}
 	events := r.x.scale == temporal && r.x.grain == ""
 	r.points = r.points || asked == "" && (r.x.isAmount() || events)
-	if r.series == nil && f.chosen && (r.points || asked == heatmap || repeats(r.x, nil)) {
+	if r.series == nil && (r.points || asked == heatmap || repeats(r.x, nil)) {
 		r.series = p.first(func(c *column) bool {
 			if r.points {
-				return isCategory(c) && c.distinct() <= maxSeries && c.distinct() < len(c.cells)
+				return f.chosen && isCategory(c) && c.distinct() <= maxSeries && c.distinct() < len(c.cells)
 			}
-			return !c.isAmount() && !repeats(r.x, c)
+			return !c.isAmount() && (f.chosen || c.distinct() <= len(c.cells)/2) && !repeats(r.x, c)
 		})
 	}
 	r.points = r.points || asked == "" && isOrdered(r.x) && repeats(r.x, r.series)
