@@ -47,7 +47,11 @@ func Ask(ctx context.Context, from Source, q Question, rows int) (*Answer, error
 	if page.Changes != nil {
 		return a, nil
 	}
-	a.Drawing, err = chart.FromPage(page, q.Request, q.Chart)
+	if engine, ok := from.(chart.Source); ok { // it can gather the rest of an average, and tell what adds up
+		a.Drawing, err = chart.Beside(ctx, engine, page, rows >= PageRows, q.Request, q.Chart)
+	} else {
+		a.Drawing, err = chart.FromPage(page, q.Request, q.Chart)
+	}
 	if err != nil && !errors.Is(err, chart.ErrNothing) {
 		return nil, err
 	}
