@@ -10,6 +10,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/engine/query"
 	"github.com/candor/candor/engine/result"
 	"github.com/candor/candor/internal/render"
 )
@@ -51,6 +52,9 @@ func accountOf(q Question, e result.Envelope, t *table) *account {
 	if e.Truncated {
 		a.warn("Only the first %s of %s are here; %s left out.",
 			humanize.Comma(int64(e.Returned)), render.Count(e.Total, asked.Noun), isAre(e.Total-int64(e.Returned)))
+	}
+	if changes, ok := q.Request.(query.Changes); ok && len(changes.Change) > 0 {
+		a.Scope = append(a.Scope, "Only the rows that were "+strings.Join(changes.Change, " or "))
 	}
 	if n := e.Population.ExcludedRows; n > 0 {
 		a.Scope = append(a.Scope, "Without the "+render.Count(n, "row")+" that candor.yaml excludes")

@@ -43,7 +43,7 @@ func Ask(ctx context.Context, from Source, q Question, rows int) (*Answer, error
 	if err != nil {
 		return nil, err
 	}
-	a := &Answer{Question: q, Page: page}
+	a := &Answer{Question: q, Page: withinCells(page)}
 	if page.Changes != nil {
 		return a, nil
 	}

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/candor/candor/engine/result"
 	"github.com/candor/candor/internal/lazy"
 	"github.com/candor/candor/internal/render"
 )
@@ -24,8 +25,16 @@ var (
 	Script string
 )
 
-// PageRows is the most rows that an exported page shows of one answer.
-const PageRows = 5000
+// PageRows and PageCells are the most that an exported page shows of one answer.
+const PageRows, PageCells = 5000, 250_000
+
+// withinCells cuts a wide result to the rows that a browser can lay out.
+func withinCells(p *result.Page) *result.Page {
+	if n := max(1, PageCells/max(len(p.Columns), len(p.Types), 1)); n < len(p.Rows) {
+		p.Rows, p.Returned, p.Truncated, p.TruncatedBy, p.TiedWithNext = p.Rows[:n], n, true, new(result.ByPageSize), false
+	}
+	return p
+}
 
 // The widths in pixels for which a chart is laid out.
 const wideChart, narrowChart = 880, 360

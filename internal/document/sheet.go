@@ -36,6 +36,8 @@ type Sheet struct {
 	// changed counts the cells that were altered, by heading.
 	changed  map[change]map[string]int64
 	headings []string
+	// rightward marks the headings of numbers and dates.
+	rightward []bool
 }
 
 // Sheet starts an answer's sheet, which is no part of the workbook until it has taken some rows or is finished.
@@ -144,7 +146,16 @@ func (s *Sheet) put(values []stored, l look) (err error) {
 			}
 			s.changed[how][s.headings[i]]++
 		}
-		if cells[i], err = s.book.cell(v, l); err != nil {
+		own := l
+		switch {
+		case l.head && s.rightward[i] && s.filtered():
+			own.align, own.indent = "right", 2
+		case s.rightward[i] && (l.head || v.changes != nil):
+			own.align = "right"
+		case i > 0 && s.rightward[i-1] && !s.rightward[i]:
+			own.align, own.indent = "left", 1
+		}
+		if cells[i], err = s.book.cell(v, own); err != nil {
 			return err
 		}
 	}
@@ -174,7 +185,6 @@ func (s *Sheet) Finish() (warnings []string, err error) {
 		said.Details = append(said.Details, "A row that changed has values only for the fields that its note names.")
 	}
 	s.book.describe(s, said)
-	s.book.sheets = append(s.book.sheets, s)
 	return append(s.warnings(&s.page.Envelope), alterations...), s.out.Flush()
 }
 

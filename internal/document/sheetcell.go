@@ -34,9 +34,16 @@ type stored struct {
 }
 
 func asText(text string, changes ...change) stored {
-	if illegalInXML().MatchString(text) {
-		text = illegalInXML().ReplaceAllStringFunc(text, func(r string) string { return fmt.Sprintf(`\u%04x`, []rune(r)[0]) })
-		changes = append(changes, controlSpelled)
+	if strings.ContainsFunc(text, illegalInXML) {
+		var spelled strings.Builder
+		for _, r := range text {
+			if illegalInXML(r) {
+				fmt.Fprintf(&spelled, `\u%04x`, r)
+			} else {
+				spelled.WriteRune(r)
+			}
+		}
+		text, changes = spelled.String(), append(changes, controlSpelled)
 	}
 	if len(text) > excelize.TotalCellChars {
 		if units := utf16.Encode([]rune(text)); len(units) > excelize.TotalCellChars {
@@ -59,10 +66,11 @@ func asText(text string, changes ...change) stored {
 	return s
 }
 
-var (
-	illegalInXML = lazy.Regexp(`[\x00-\x08\x0b\x0c\x0e-\x1f\x{fffe}\x{ffff}]`)
-	sharedEscape = lazy.Regexp(`_x[[:xdigit:]]{4}_x[[:xdigit:]]{4}_`)
-)
+var sharedEscape = lazy.Regexp(`_x[[:xdigit:]]{4}_x[[:xdigit:]]{4}_`)
+
+func illegalInXML(r rune) bool {
+	return r < ' ' && r != '\t' && r != '\n' && r != '\r' || r == 0xFFFE || r == 0xFFFF
+}
 
 // store converts a value. places is how many decimals a float shows, or -1 for all.
 func store(v catalog.Value, c column, places int, zone *time.Location) stored {

@@ -1,6 +1,8 @@
 package document
 
 import (
+	"slices"
+
 	"github.com/charmbracelet/x/ansi"
 	"github.com/xuri/excelize/v2"
 
@@ -9,6 +11,9 @@ import (
 
 // Widths are in characters. A sheet no wider than widestPrinted is printed one page wide.
 const narrowestColumn, widestColumn, widestPrinted = 9, 60, 170
+
+// Columns past fittedColumns share one width: excelize takes cubic time to set each its own.
+const fittedColumns = 100
 
 // header names the sheet's columns. A field that is compared has two.
 func (s *Sheet) header() (headings []string) {
@@ -35,6 +40,13 @@ func (s *Sheet) start(all bool) (err error) {
 	mayBeNoted := s.page.Changes != nil || len(s.page.Notes) > 0
 	s.noted = s.noted || !all && mayBeNoted
 	s.name, s.headings = s.book.sheetName(s.title), s.header()
+	for _, c := range s.columns {
+		right := classOf(c.Kind) != ""
+		if s.rightward = append(s.rightward, right); c.compared {
+			s.rightward = append(s.rightward, right)
+		}
+	}
+	s.rightward = append(s.rightward, false) // the note
 	if s.out, err = s.open(); err != nil {
 		return err
 	}
@@ -54,10 +66,13 @@ func (s *Sheet) start(all bool) (err error) {
 	return nil
 }
 
+// filtered reports whether the header has buttons to sort and filter. A sort would shuffle totals in among the rest.
+func (s *Sheet) filtered() bool { return s.totals == nil && !s.subtotals && s.page.Returned > 0 }
+
 // open adds the sheet to the workbook, with all that must come before its rows.
 func (s *Sheet) open() (*excelize.StreamWriter, error) {
 	file, widths, width := s.book.file, s.widths(), 0
-	if _, err := file.NewSheet(s.name); err != nil {
+	if err := s.book.addSheet(s.name); err != nil {
 		return nil, err
 	}
 	for _, w := range widths {
@@ -68,7 +83,7 @@ func (s *Sheet) open() (*excelize.StreamWriter, error) {
 			return nil, err
 		}
 	}
-	if s.totals == nil && !s.subtotals && s.page.Returned > 0 { // a sort would shuffle totals in among the rest
+	if s.filtered() {
 		corner, err := excelize.CoordinatesToCellName(len(widths), s.page.Returned+1)
 		if err == nil {
 			err = file.AutoFilter(s.name, "A1:"+corner, nil)
@@ -77,17 +92,19 @@ func (s *Sheet) open() (*excelize.StreamWriter, error) {
 			return nil, err
 		}
 	}
+	if len(widths) > fittedColumns {
+		shared := min(slices.Max(widths[fittedColumns:]), widestColumn/2)
+		if err := file.SetSheetProps(s.name, &excelize.SheetPropsOptions{DefaultColWidth: new(float64(shared))}); err != nil {
+			return nil, err
+		}
+	}
 	out, err := file.NewStreamWriter(s.name)
 	if err != nil {
 		return nil, err
 	}
-	// Neighbours of one width are set together: each call costs as much as all before it.
-	for from, to := 0, 1; from < len(widths); to++ {
-		if to == len(widths) || widths[to] != widths[from] {
-			if err := out.SetColWidth(from+1, to, float64(widths[from])); err != nil {
-				return nil, err
-			}
-			from = to
+	for i, w := range widths[:min(len(widths), fittedColumns)] {
+		if err := out.SetColWidth(i+1, i+1, float64(w)); err != nil {
+			return nil, err
 		}
 	}
 	return out, out.SetPanes(&excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"})
@@ -95,7 +112,7 @@ func (s *Sheet) open() (*excelize.StreamWriter, error) {
 
 // widths fit the header and the sample. A number that outgrows its column shows as ###, so numbers get room to spare.
 func (s *Sheet) widths() []int {
-	const padding, filterButton = 2, 2
+	const padding, filterButton = 2, 3
 	var widths []int
 	for i, c := range s.columns {
 		widest := 0

@@ -21,7 +21,6 @@ type Workbook struct {
 	file   *excelize.File
 	title  string
 	styles map[look]int
-	sheets []*Sheet
 	about  []aboutRow
 }
 
@@ -34,14 +33,20 @@ func NewWorkbook(title, scratch string) (*Workbook, error) {
 // Close removes the scratch files.
 func (w *Workbook) Close() error { return w.file.Close() }
 
-// Write finishes the workbook.
-func (w *Workbook) Write(to io.Writer) error {
-	if w.title == "" && len(w.sheets) > 0 {
-		if err := w.file.MoveSheet(w.sheets[0].name, aboutSheet); err != nil {
+// addSheet adds an answer's sheet. A lone answer takes the first place now, as excelize can't move a sheet that it has streamed.
+func (w *Workbook) addSheet(name string) error {
+	if w.title == "" && w.file.SheetCount == 1 {
+		if err := w.file.SetSheetName(aboutSheet, name); err != nil {
 			return err
 		}
-		w.file.SetActiveSheet(0)
+		name = aboutSheet
 	}
+	_, err := w.file.NewSheet(name)
+	return err
+}
+
+// Write finishes the workbook.
+func (w *Workbook) Write(to io.Writer) error {
 	if err := w.writeAbout(); err != nil {
 		return err
 	}
@@ -52,7 +57,10 @@ func (w *Workbook) Write(to io.Writer) error {
 
 // look is a cell's style.
 type look struct {
-	format, fill     string
+	format, fill string
+	// align is left or right, and indent keeps text from its neighbour or its filter's button.
+	align            string
+	indent           int
 	bold, wrap, head bool
 }
 
@@ -64,7 +72,7 @@ func (w *Workbook) cell(s stored, l look) (excelize.Cell, error) {
 	if known || l == (look{}) {
 		return excelize.Cell{Value: s.value, StyleID: id}, nil
 	}
-	style := &excelize.Style{Alignment: &excelize.Alignment{WrapText: l.wrap}}
+	style := &excelize.Style{Alignment: &excelize.Alignment{WrapText: l.wrap, Horizontal: l.align, Indent: l.indent}}
 	if l.wrap {
 		style.Alignment.Vertical = "top"
 	}

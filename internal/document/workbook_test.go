@@ -56,7 +56,7 @@ func (b book) rows(sheet int) [][]string {
 func (b book) xml() string {
 	archive, err := zip.NewReader(bytes.NewReader(b.bytes), int64(len(b.bytes)))
 	check(b.t, err)
-	part, err := archive.Open("xl/worksheets/sheet2.xml")
+	part, err := archive.Open("xl/worksheets/sheet1.xml")
 	check(b.t, err)
 	text, err := io.ReadAll(part)
 	check(b.t, err)
@@ -154,6 +154,15 @@ func TestASheetLongerThanItsSampleHasEveryRowAndItsTotal(t *testing.T) {
 	}
 	if about := b.rows(1); !slices.ContainsFunc(about, func(r []string) bool { return slices.Contains(r, "2025-03-01T06:00:07Z") }) {
 		t.Errorf("About lacks the snapshot's time: %q", about)
+	}
+}
+
+func TestASheetThatSpillsToDiskComesFirst(t *testing.T) {
+	const length = 30_000
+	rows := slices.Repeat([][]string{{strings.Repeat("a", length)}}, excelize.StreamChunkSize/length+10)
+	b := bookOf(t, query.Rows{}, pageOf([]string{"string s"}, rows...))
+	if names, got := fmt.Sprint(b.GetSheetList()), strings.Count(b.xml(), "<row "); names != "[sales About]" || got != len(rows)+1 {
+		t.Errorf("the sheets are %s, and the first has %d rows", names, got)
 	}
 }
 

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"fmt"
 	"io"
 
 	"github.com/candor/candor/engine"
@@ -95,8 +96,9 @@ func pageOf(ctx context.Context, e *engine.Engine, q document.Question, size int
 		return nil, answered{}, err
 	}
 	told := answered{&answer.Page.Envelope, answer.Warnings()}
-	if answer.Page.Truncated && size == 0 {
-		told.warnings = append(told.warnings, "A page shows "+render.Count(document.PageRows, "row")+" at most; an --output that ends in .xlsx holds them all.")
+	if answer.Page.Truncated && answer.Page.Returned != size {
+		told.warnings = append(told.warnings, fmt.Sprintf("A page shows %s or %s at most; an --output that ends in .xlsx holds more.",
+			render.Count(document.PageRows, "row"), render.Count(document.PageCells, "cell")))
 	}
 	return answer, told, nil
 }
