@@ -132,6 +132,10 @@ linters:
           files: ["**/engine/*/**"]
           deny:
             - {pkg: github.com/candor/candor/engine$, desc: imports point down}
+        documents:
+          files: ["**/internal/document/**", "**/internal/marks/**"]
+          deny:
+            - {pkg: github.com/candor/candor/engine$, desc: pure packages stay free of cgo}
         helpers:
           files: ["**/internal/message/**", "**/internal/shell/**", "**/internal/lazy/**"]
           list-mode: lax

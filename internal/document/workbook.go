@@ -98,6 +98,7 @@ var notInSheetName = lazy.Regexp(`[\s:\\/?*\[\]\p{C}]+|_(x[[:xdigit:]]{4})_`)
 // sheetName makes of a title a name that Excel takes, and that no other sheet has.
 func (w *Workbook) sheetName(title string) string {
 	words := strings.Join(strings.Fields(notInSheetName().ReplaceAllString(title, " $1 ")), " ")
+	words = strings.ReplaceAll(words, "'", "’") // excelize would not escape it in the reference to the sheet's filter
 	taken := append(w.file.GetSheetList(), "History") // Excel keeps that one for itself
 	for n := 1; ; n++ {
 		suffix := ""
@@ -109,7 +110,7 @@ func (w *Workbook) sheetName(title string) string {
 		for len(utf16.Encode(name))+len(suffix) > excelize.MaxSheetNameLength {
 			name = name[:len(name)-1]
 		}
-		next := cmp.Or(strings.Trim(string(name), "' "), "Data") + suffix
+		next := cmp.Or(strings.TrimSpace(string(name)), "Data") + suffix
 		if !slices.ContainsFunc(taken, func(have string) bool { return strings.EqualFold(have, next) }) {
 			return next
 		}

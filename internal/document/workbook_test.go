@@ -188,7 +188,7 @@ func TestAnyTitleNamesASheet(t *testing.T) {
 	defer w.Close()
 	long := strings.Repeat("😀", 20)
 	for _, c := range [][2]string{
-		{"Sales: EU/US [net]?", "Sales EU US net"}, {"about", "about (2)"}, {"History", "History (2)"}, {"'*'", "Data"}, {"a\x00_x0041_", "a x0041"},
+		{"Sales: EU/US [net]?", "Sales EU US net"}, {"about", "about (2)"}, {"History", "History (2)"}, {"*", "Data"}, {"'Who's", "’Who’s"}, {"a\x00_x0041_", "a x0041"},
 		{long, long[:15*4]}, {long, long[:13*4] + " (2)"},
 	} {
 		name := w.sheetName(c[0])
