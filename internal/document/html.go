@@ -26,7 +26,10 @@ var (
 )
 
 // PageRows and PageCells are the most that an exported page shows of one answer.
-const PageRows, PageCells = 5000, 250_000
+const (
+	PageRows  = 5000
+	PageCells = 250_000
+)
 
 // withinCells cuts a wide result to the rows that a browser can lay out.
 func withinCells(p *result.Page) *result.Page {

@@ -98,7 +98,7 @@ var notInSheetName = lazy.Regexp(`[\s:\\/?*\[\]\p{C}]+|_(x[[:xdigit:]]{4})_`)
 // sheetName makes of a title a name that Excel takes, and that no other sheet has.
 func (w *Workbook) sheetName(title string) string {
 	words := strings.Join(strings.Fields(notInSheetName().ReplaceAllString(title, " $1 ")), " ")
-	words = strings.ReplaceAll(words, "'", "’") // excelize would not escape it in the reference to the sheet's filter
+	words = strings.ReplaceAll(words, "'", "’")       // excelize would not escape it in the reference to the sheet's filter
 	taken := append(w.file.GetSheetList(), "History") // Excel keeps that one for itself
 	for n := 1; ; n++ {
 		suffix := ""

@@ -103,7 +103,7 @@ func TestAValueIsKeptOrItsChangeIsSaid(t *testing.T) {
 			t.Errorf("%q shows as %q", name, catalog.Shorten(got, 40))
 		}
 		if sheet := b.xml(); strings.Contains(sheet, "<f>") || strings.Count(sheet, "inlineStr") > 1 != c.isText {
-			t.Errorf("%q is stored as %s", name, catalog.Shorten(sheet[strings.Index(sheet, `<row r="2"`):], 200))
+			t.Errorf("%q is stored as %s", name, sheet[max(0, len(sheet)-400):])
 		}
 		var want []string
 		if c.said != "" {
