@@ -23,6 +23,8 @@ type Question struct {
 	Request query.Paged
 	// Chart's Title, if any, is that of the whole answer.
 	Chart chart.Options
+	// PlainListing leaves rows of many fields uncharted, unless the options say what to draw: any choice among them would be a guess.
+	PlainListing bool
 	// Label, if not nil, names a condition by its path.
 	Label func(path string) string
 }
@@ -44,6 +46,9 @@ func Ask(ctx context.Context, from Source, q Question, rows int) (*Answer, error
 		return nil, err
 	}
 	a := &Answer{Question: q, Page: withinCells(page)}
+	if a.isListing() {
+		return a, nil
+	}
 	if page.Changes != nil {
 		return a, nil
 	}
@@ -56,6 +61,13 @@ func Ask(ctx context.Context, from Source, q Question, rows int) (*Answer, error
 		return nil, err
 	}
 	return a, nil
+}
+
+func (a *Answer) isListing() bool {
+	const chartedFields = 3
+	_, isRows := a.Request.(query.Rows)
+	told := a.Chart.Kind+a.Chart.X+a.Chart.Series != "" || len(a.Chart.Y) > 0
+	return a.PlainListing && isRows && !told && len(a.Page.Columns) > chartedFields
 }
 
 // Failed returns the section that stands for a question that has no answer.

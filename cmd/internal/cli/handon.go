@@ -91,6 +91,7 @@ func pageOf(ctx context.Context, e *engine.Engine, q document.Question, size int
 	if size > 0 {
 		rows = min(size, rows)
 	}
+	q.PlainListing = true
 	answer, err := document.Ask(ctx, e, q, rows)
 	if err != nil {
 		return nil, answered{}, err
