@@ -23,6 +23,8 @@ type call struct {
 	*Engine
 	view *catalog.View
 	now  time.Time
+	// pinned, if not nil, stands for the store as it is now.
+	pinned *reading
 	// token is where this page starts: the caller's, or a new one at offset 0.
 	token pager.Token
 	entry usage.Call
@@ -46,7 +48,7 @@ type question struct {
 func answer[A any](ctx context.Context, e *Engine, q question, work func(context.Context, *call) (*A, error)) (a *A, err error) {
 	e.idle.begin()
 	defer e.idle.end()
-	c := &call{Engine: e, now: e.clock()}
+	c := e.newCall(ctx)
 	c.entry = usage.Call{Time: time.Now(), Tool: q.tool}
 	defer func() { e.record(ctx, c.entry, err) }()
 	if err := c.begin(pager.DigestOf(q.tool, q.asked), q.pageToken); err != nil {

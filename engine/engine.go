@@ -47,8 +47,6 @@ type Engine struct {
 	config   *catalog.Config
 	unstored bool
 	log      *slog.Logger
-	// pinned, if not nil, is what every call reads.
-	pinned atomic.Pointer[reading]
 	// warned means that the usage log has failed once.
 	warned atomic.Bool
 	// generation is the newest one seen.

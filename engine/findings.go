@@ -3,7 +3,6 @@ package engine
 import (
 	"cmp"
 	"context"
-	"time"
 
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/engine/internal/pager"
@@ -14,7 +13,7 @@ import (
 // Findings lists all that could mislead in an entity's current snapshot, as the role sees it.
 // It is free of byte and time limits, and nothing is logged.
 func (e *Engine) Findings(ctx context.Context, entity string) (found *result.Findings, err error) {
-	c := &call{Engine: e, now: time.Now()}
+	c := e.newCall(ctx)
 	err = guarded(func() error {
 		if err := c.begin(pager.Digest{}, ""); err != nil {
 			return err

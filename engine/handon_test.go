@@ -61,11 +61,12 @@ func TestAnExportSaysAllThatItsPageDoes(t *testing.T) {
 	}
 }
 
-func TestAPinnedEngineSeesNoLaterLoadOrEdit(t *testing.T) {
+func TestAPinnedCallSeesNoLaterLoadOrEdit(t *testing.T) {
 	f := newFixture(t).csv("sales", partSales).config("entities: {sales: {measures: {m: {formula: sum(n)}}}}\nquestions: [{question: Q, request: {entity: sales, measures: [m]}}]")
-	check(t, f.Pin())
+	pinned := must(f.Pin(t.Context()))(t)
 	f.csv("sales", "n\n100\n").config("entities: {sales: {measures: {m: {formula: -sum(n)}}}}")
-	saved, _, err := f.Questions(t.Context())
+	pinned = must(f.Pin(pinned))(t)
+	saved, _, err := f.Questions(pinned)
 	if err != nil || len(saved) != 1 {
 		t.Fatal(saved, err)
 	}
@@ -76,9 +77,9 @@ func TestAPinnedEngineSeesNoLaterLoadOrEdit(t *testing.T) {
 		}
 		return nil
 	}
-	must(f.Export(t.Context(), saved[0].Request, Export{Each: keep}))(t)
+	must(f.Export(pinned, saved[0].Request, Export{Each: keep}))(t)
+	check(t, keep(must(f.First(pinned, saved[0].Request, 5))(t)))
 	check(t, keep(must(f.First(t.Context(), saved[0].Request, 5))(t)))
-	check(t, keep(must(f.reopened(Options{}).First(t.Context(), saved[0].Request, 5))(t)))
 	if fmt.Sprint(sums) != "[9 9 -100]" {
 		t.Errorf("the sums are %v", sums)
 	}

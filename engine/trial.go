@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/engine/internal/bind"
@@ -100,7 +99,7 @@ func (e *Engine) tryAll(ctx context.Context, ask func(*call, context.Context, qu
 }
 
 func (e *Engine) unlogged(ctx context.Context, work func(*call) error) error {
-	c := &call{Engine: e, now: time.Now()}
+	c := e.newCall(ctx)
 	err := guarded(func() error {
 		if err := c.begin(pager.Digest{}, ""); err != nil {
 			return err

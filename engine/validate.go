@@ -11,7 +11,7 @@ import (
 // Validate returns the error for which a request would be refused, or nil. It
 // returns no data, and nothing is logged.
 func (e *Engine) Validate(ctx context.Context, req query.Paged) error {
-	c := &call{Engine: e, now: time.Now()}
+	c := e.newCall(ctx)
 	if err := c.begin(pager.Digest{}, ""); err != nil {
 		return err
 	}

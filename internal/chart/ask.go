@@ -23,7 +23,7 @@ func Ask(ctx context.Context, from Source, req query.Paged, opts Options) (*Char
 	if err := opts.Check(); err != nil {
 		return nil, err
 	}
-	a := &asker{from: from, opts: opts, known: knowledge{sumsAdd: true}}
+	a := &asker{from: from, opts: opts}
 	var c *Chart
 	var err error
 	switch req := req.(type) {
@@ -41,24 +41,8 @@ func Ask(ctx context.Context, from Source, req query.Paged, opts Options) (*Char
 	return c, nil
 }
 
-// Beside charts an answer that is shown as a table too: all of it if whole, and else only as many rows as the page has.
-// It is like [Ask], unless the snapshots have changed since the page was read.
-func Beside(ctx context.Context, from Source, page *result.Page, whole bool, req query.Paged, opts Options) (*Chart, error) {
-	inHand, err := FromPage(page, req, opts)
-	if err != nil {
-		return nil, err
-	}
-	if !whole && page.Truncated {
-		req = sized(req, len(page.Rows))
-	}
-	c, err := Ask(ctx, from, req, opts)
-	if err == nil && !slices.EqualFunc(c.Envelope.Freshness, page.Freshness, func(a, b result.Freshness) bool { return a.SnapshotID == b.SnapshotID }) {
-		return inHand, nil
-	}
-	return c, err
-}
-
-func sized(req query.Paged, size int) query.Paged {
+// Sized returns a request whose chart has no more than some rows.
+func Sized(req query.Paged, size int) query.Paged {
 	switch req := req.(type) {
 	case query.Rows:
 		req.PageSize = size

@@ -38,7 +38,7 @@ func (a *asker) groups(ctx context.Context, req query.Groups) (*Chart, error) {
 		}
 	}
 	if c.added && c.by != nil && a.clash(ctx, page, req, c.by) {
-		a.known.sumsAdd, a.known.sumsClash = false, true
+		a.known.sumsClash = true
 		if c, err = build(page, req, a.opts, a.known); err != nil {
 			return nil, err
 		}

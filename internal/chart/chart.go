@@ -57,22 +57,10 @@ func nothing(fact string) *catalog.Error {
 	return catalog.Errorf(catalog.InvalidRequest, "%s", fact).Because(ErrNothing)
 }
 
-// FromPage charts the rows in hand of the answer to a request. [Ask] does better where the engine is at hand:
-// this can't ask whether a sum adds up, so it gathers only counts, and stacks other sums only if told to.
-func FromPage(p *result.Page, req query.Paged, opts Options) (*Chart, error) {
-	if err := opts.Check(); err != nil {
-		return nil, err
-	}
-	if len(p.Rows) == 0 || p.Changes != nil {
-		return nil, nothing("There are no rows to draw.")
-	}
-	return build(p, req, opts, knowledge{})
-}
-
 // knowledge is what the engine has told, beyond one page.
 type knowledge struct {
-	// sumsAdd means that sums may be added up across the series, and sumsClash that the engine warns against it.
-	sumsAdd, sumsClash bool
+	// sumsClash means that the engine warns against adding sums up across the series.
+	sumsClash bool
 	// topped names the key that was given a top for the chart's sake.
 	topped string
 	// ranked means that the rows were sorted for the chart's sake, largest first.

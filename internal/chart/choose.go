@@ -29,7 +29,7 @@ func (c *Chart) choose(f *frame, r roles, asked kind) error {
 
 // mayAdd reports whether the measures are known to add up across series.
 func (f *frame) mayAdd(r roles) bool {
-	return !slices.ContainsFunc(r.y, func(y *column) bool { return !y.counts && (!y.adds || !f.known.sumsAdd) })
+	return !slices.ContainsFunc(r.y, func(y *column) bool { return !y.counts && (!y.adds || f.known.sumsClash) })
 }
 
 func suited(f *frame, r roles) kind {

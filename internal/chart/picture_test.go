@@ -150,7 +150,7 @@ func TestAnyAnswerIsDrawnWithinItsSheetOrRefused(t *testing.T) {
 	for seed := range uint64(1500) {
 		random := rand.New(rand.NewPCG(seed, 1))
 		p, req := randomAnswer(random)
-		c, err := FromPage(p, req, Options{Kind: append(Kinds(), "")[random.IntN(7)]})
+		c, err := fromPage(p, req, Options{Kind: append(Kinds(), "")[random.IntN(7)]})
 		if err != nil {
 			if catalog.AsError(err).Code == catalog.Internal {
 				t.Fatalf("seed %d: %v", seed, err)

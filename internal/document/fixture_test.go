@@ -21,6 +21,18 @@ func (h held) First(_ context.Context, _ query.Paged, n int) (*result.Page, erro
 	return &p, nil
 }
 
+func (h held) Query(context.Context, query.Rows) (*result.Page, error) { return new(*h.Page), nil }
+
+func (h held) Aggregate(context.Context, query.Groups) (*result.Page, error) {
+	return new(*h.Page), nil
+}
+
+func (held) Findings(context.Context, string) (*result.Findings, error) {
+	return new(result.Findings), nil
+}
+
+func (held) Pin(ctx context.Context) (context.Context, error) { return ctx, nil }
+
 const null = "\x00null"
 
 // pageOf makes a result. A column is "kind name".

@@ -24,7 +24,7 @@ func (a *app) handOn(ctx context.Context, e *engine.Engine, f *pagedFlags, req q
 		return err
 	}
 	q := document.Question{Chart: f.chart.options, Label: f.label}
-	q.Request, _ = unpaged(req)
+	q.Request, _ = document.Unpaged(req)
 	var told answered
 	err := a.toBinary(f.output, func(to io.Writer, folder string) (err error) {
 		if a.format == "html" {
@@ -56,22 +56,6 @@ func (a *app) needsFile(output string) error {
 	return nil
 }
 
-// unpaged takes the page size out of a request.
-func unpaged(req query.Paged) (whole query.Paged, size int) {
-	switch req := req.(type) {
-	case query.Rows:
-		size, req.PageSize = req.PageSize, 0
-		whole = req
-	case query.Groups:
-		size, req.PageSize = req.PageSize, 0
-		whole = req
-	case query.Changes:
-		size, req.PageSize = req.PageSize, 0
-		whole = req
-	}
-	return whole, size
-}
-
 // answered is what to tell the person who made a document, as it tells its reader.
 type answered struct {
 	envelope *result.Envelope
@@ -91,7 +75,6 @@ func pageOf(ctx context.Context, e *engine.Engine, q document.Question, size int
 	if size > 0 {
 		rows = min(size, rows)
 	}
-	q.PlainListing = true
 	answer, err := document.Ask(ctx, e, q, rows)
 	if err != nil {
 		return nil, answered{}, err

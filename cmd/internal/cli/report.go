@@ -33,7 +33,8 @@ said so in the document, which is still written, and the exit code is then 1.`,
 			if a.format = cmp.Or(a.format, "markdown"); !slices.Contains(reportFormats, a.format) {
 				return badUsage("A report can't be written as %s", a.format).Fix("end --output in .html, .xlsx or .md")
 			}
-			if err := cmp.Or(a.needsFile(output), e.Pin()); err != nil {
+			ctx, err := e.Pin(ctx)
+			if err := cmp.Or(a.needsFile(output), err); err != nil {
 				return err
 			}
 			r := &report{app: a, engine: e, output: output, title: cmp.Or(title, titleOfFile(output))}
@@ -95,7 +96,7 @@ func (r *report) choose(ctx context.Context, names []string) error {
 	case len(saved) == 0 && withheld > 0:
 		return catalog.Errorf(catalog.Forbidden, "Every saved question is withheld from this role").Fix("use a --role that may see them")
 	case len(saved) == 0:
-		return badUsage("There are no saved questions").Fix("add some under questions in candor.yaml")
+		return badUsage("There are no saved questions").Fix("add --save-question TITLE to a query or an aggregate")
 	case len(names) == 0:
 		r.questions, r.withheld = saved, withheld
 	}

@@ -65,7 +65,7 @@ func (r *report) each(ctx context.Context, answer func(q document.Question, size
 		told, err := answered{}, saved.Err
 		if err == nil {
 			var size int
-			q.Request, size = unpaged(saved.Request)
+			q.Request, size = document.Unpaged(saved.Request)
 			told, err = answer(q, size)
 		}
 		if ctx.Err() != nil {
