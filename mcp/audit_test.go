@@ -117,6 +117,29 @@ var audit = map[string]map[string]cell{
 			says: says(`"value":"warn","rows":3,"match":"typo"`, `"reason":"notText","fields":["n"]`, `"code":"rowsRejected"`),
 		},
 	},
+	chartTool: {
+		"population": {
+			danger: "the bars of some rows pass for those of all", request: `{"request":{"entity":"customers","groupBy":["region"]}}`,
+			says: says(`"entityRows":1,"matchedRows":1,"restricted":true`),
+		},
+		"time window": {
+			danger: "an unfinished month is drawn as a fall", request: `{"request":{"entity":"orders","groupBy":["startOf(orderedAt, 'month')"]}}`,
+			says: says(`"resultsFinal":false`, `"code":"partialPeriod"`, `Jun 2025`),
+		},
+		"truncation": {
+			danger: "the bars that are drawn pass for all", request: `{"request":{"entity":"orders","groupBy":["orderId"],"pageSize":2}}`,
+			says: says(`"total":4,"offset":0,"returned":2,"truncated":true`, `2 of 4`),
+		},
+		"freshness": {danger: "an old load passes for live data", request: `{"request":{"entity":"orders","groupBy":["status"]}}`, says: says(outOfDate)},
+		"null and zero": {
+			danger: "an average hides its nulls", request: `{"request":{"entity":"orders","groupBy":["status"],"measures":["avg(rating)"]}}`,
+			says: says(`2 nulls`),
+		},
+		"neighbouring facts": {
+			danger: "the bars leave out the rows that never loaded", request: `{"request":{"entity":"log","groupBy":["level"]}}`,
+			says: says(`"code":"rowsRejected"`, `"resultsFinal":false`),
+		},
+	},
 	engine.CheckSourceTool: {
 		"population":         {exempt: "It is about files, and returns no rows or counts."},
 		"time window":        {danger: "the check seems to hold for all time", request: `{"entity":"orders"}`, says: says(`"checkedAt":"`, `"dataThrough"`)},

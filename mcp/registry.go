@@ -27,6 +27,8 @@ type tool struct {
 	// example is a request that works on the demo. So is staged, if it is given, in several stages.
 	example, staged string
 	input           schema
+	// app, if it is given, is the page that shows its results.
+	app string
 }
 
 func (t tool) description() string {
@@ -42,8 +44,12 @@ func (t tool) declare() (*sdk.Tool, error) {
 	if t.safety != readOnly && t.safety != liveProbe {
 		return nil, fmt.Errorf("the tool %s has no safety class", t.name)
 	}
+	meta := sdk.Meta{safetyKey: string(t.safety)}
+	if t.app != "" {
+		meta["ui"] = map[string]string{"resourceUri": t.app}
+	}
 	return &sdk.Tool{
-		Name: t.name, Title: t.title, Description: t.description(), InputSchema: t.input, Meta: sdk.Meta{safetyKey: string(t.safety)},
+		Name: t.name, Title: t.title, Description: t.description(), InputSchema: t.input, Meta: meta,
 		Annotations: &sdk.ToolAnnotations{ReadOnlyHint: true, IdempotentHint: true, DestructiveHint: new(false), OpenWorldHint: new(t.safety == liveProbe)},
 	}, nil
 }

@@ -127,7 +127,7 @@ func TestSchemasAreSmallAndMatchTheRequests(t *testing.T) {
 	requests := map[string]any{
 		engine.ListTool: query.List{}, engine.DescribeTool: query.Describe{}, engine.QueryTool: query.Rows{},
 		engine.AggregateTool: query.Groups{}, engine.CompareTool: query.Changes{}, engine.CheckSourceTool: query.CheckSource{},
-		engine.SearchTool: query.Search{},
+		engine.SearchTool: query.Search{}, chartTool: chartArguments[string]{},
 	}
 	for _, tool := range registry() {
 		text, err := json.Marshal(tool.input)

@@ -17,6 +17,7 @@ import (
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/engine"
 	"github.com/candor/candor/engine/result"
+	"github.com/candor/candor/internal/document"
 )
 
 // maxCalls bounds the calls in progress. Others wait their turn.
@@ -32,6 +33,7 @@ type Options struct {
 type answerer interface {
 	Ask(ctx context.Context, tool string, request []byte) (any, error)
 	View() (*catalog.View, error)
+	document.Source
 }
 
 type server struct {
@@ -51,8 +53,11 @@ func serve(ctx context.Context, e answerer, transport sdk.Transport, opts Option
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	s := &server{engine: e, life: ctx, slots: make(chan struct{}, maxCalls), log: cmp.Or(opts.Log, slog.New(slog.DiscardHandler))}
+	capabilities := &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}, Resources: &sdk.ResourceCapabilities{}}
+	capabilities.AddExtension(appExtension, nil)
 	host := sdk.NewServer(&sdk.Implementation{Name: "candor", Title: "Candor", Version: opts.Version},
-		&sdk.ServerOptions{Instructions: instructions, Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}}})
+		&sdk.ServerOptions{Instructions: instructions, Capabilities: capabilities})
+	addApp(host)
 	for _, t := range registry() {
 		declared, err := t.declare()
 		if err != nil {
@@ -99,29 +104,33 @@ func (s *server) call(ctx context.Context, req *sdk.CallToolRequest) (*sdk.CallT
 	if client := req.ClientInfo(); client != nil {
 		ctx = engine.WithClient(ctx, client.Name)
 	}
-	text, err := s.answer(ctx, req.Params.Name, req.Params.Arguments)
+	answer, err := s.answer(ctx, req.Params.Name, req.Params.Arguments)
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
 	if err != nil { // as text only: with structured content, some clients drop an error's text
-		text, err = result.Encode(result.Failure{Error: catalog.AsError(err)})
+		text, err := result.Encode(result.Failure{Error: catalog.AsError(err)})
 		return &sdk.CallToolResult{IsError: true, Content: []sdk.Content{&sdk.TextContent{Text: string(text)}}}, err
 	}
-	// Some clients show a model only the text, and others only the structured content.
-	return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: string(text)}}, StructuredContent: json.RawMessage(text)}, nil
+	return answer, nil
 }
 
 // answer encodes the answer itself, because the SDK would send no reply if it could not.
-func (s *server) answer(ctx context.Context, tool string, arguments []byte) (text []byte, err error) {
+func (s *server) answer(ctx context.Context, tool string, arguments []byte) (_ *sdk.CallToolResult, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			s.log.Error("a call panicked", "tool", tool, "cause", cause)
-			text, err = nil, fmt.Errorf("panic: %v", cause)
+			err = fmt.Errorf("panic: %v", cause)
 		}
 	}()
+	if tool == chartTool {
+		return s.draw(ctx, arguments)
+	}
 	answer, err := s.engine.Ask(ctx, tool, arguments)
 	if err != nil {
 		return nil, err
 	}
-	return result.Encode(answer)
+	text, err := result.Encode(answer)
+	// Some clients show a model only the text, and others only the structured content.
+	return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: string(text)}}, StructuredContent: json.RawMessage(text)}, err
 }

@@ -97,7 +97,9 @@ func (c client) call(tool, request string) string {
 	text, _ := answer.Content[0].(*sdk.TextContent)
 	var decoded any
 	check(c.t, json.Unmarshal([]byte(text.Text), &decoded))
-	if failed := strings.HasPrefix(text.Text, `{"error"`); answer.IsError != failed || failed && answer.StructuredContent != nil || !failed && !reflect.DeepEqual(answer.StructuredContent, decoded) {
+	if tool == chartTool && !answer.IsError {
+		c.checkPicture(answer)
+	} else if failed := strings.HasPrefix(text.Text, `{"error"`); answer.IsError != failed || failed && answer.StructuredContent != nil || !failed && !reflect.DeepEqual(answer.StructuredContent, decoded) {
 		c.t.Fatalf("the text and the structured content differ: %+v", answer)
 	}
 	return text.Text

@@ -2,11 +2,12 @@ package mcp
 
 import (
 	"github.com/candor/candor/engine"
+	"github.com/candor/candor/internal/chart"
 )
 
 // instructions start with the purpose: some clients show only the first 250 characters.
 const instructions = `Candor answers questions about read-only data snapshots, with typed requests and no SQL. Call list_entities, then describe_entity, then query_entity for records or aggregate_entity for counts and totals. The data is a snapshot, never live.
-search_data finds where a name or a value is, and how it is spelled.
+search_data finds where a name or a value is, and how it is spelled. chart_entity draws an answer.
 Before you answer, read what each response says about itself, and pass on whatever bears on the question: the date in freshness.snapshotAt; truncated (the items are only some of total); resultsFinal false (the data is incomplete for this question); notices (one about the data, such as total rows or repeats, has a fix: ask again with it); definitions and fieldNotes (what the figures mean); redactedFields (withheld, not absent); population.restricted (you see only some rows); and _skippedNulls on an item. Null never means zero.`
 
 const (
@@ -92,6 +93,19 @@ func registry() []tool {
 		example: `{"text":"canceled"}`,
 		input: object(described("text", "A name, a value, or a few words of one", text), described("entity", "Look only in this one. Default: all", text),
 			pageSize, pageToken).requiring("text"),
+	}, {
+		name: chartTool, title: "Chart an answer", safety: readOnly, app: appURI,
+		summary: "What does it look like? Draws the answer to a request of aggregate_entity or query_entity, for the user to see.",
+		returns: "a PNG, and as text `total`, `truncated`, `resultsFinal`, `population`, `freshness`, `coverage`, `notices` and `chart`, whose `caveats` say what the picture leaves out or marks.",
+		caveats: "It returns no items: for figures to quote, send the same request to its own tool, and never read them off the picture. Pass on `notices` and `caveats`. " +
+			"It draws every measure, and gathers the smaller series if there are too many. pageSize, if given, limits what is drawn. " +
+			"A client with MCP Apps also shows the user the chart, its table and its caveats.",
+		example: `{"request":{"entity":"orders","groupBy":[{"as":"month","formula":"startOf(orderedAt, 'month')"},{"formula":"customer.region"}],` +
+			`"measures":[{"as":"revenue","formula":"sum(total)"}]},"title":"Revenue by region"}`,
+		input: object(described("request", "The arguments of aggregate_entity or query_entity, without pageToken", object(entity, fields, filter, groupBy, measures, orderBy, pageSize).requiring("entity")),
+			described("kind", "Default: chosen from the result's columns", choice(chart.Kinds()...)),
+			described("x", "The column along the axis", text), described("y", "The columns to draw. Default: every measure", names),
+			described("series", "The column whose values get a colour each", text), plain("title", text)).requiring("request"),
 	}, {
 		name: engine.CheckSourceTool, title: "Check the source files", safety: liveProbe,
 		summary: "Do an entity's source files still equal its snapshot? This reads and hashes them now.",
