@@ -14,17 +14,19 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"strings"
 
 	"github.com/candor/candor/cmd/internal/bench/tpch"
 )
 
 var (
-	scale   = flag.String("scale", "1", "TPC-H scale factor")
-	runs    = flag.Int("runs", 9, "turns of each query; loads and exports take a third as many")
-	only    = flag.String("only", "", "run only the groups that match: ingest, examine, traps, meaning, files, pages, tpch, start, search, export")
-	keep    = flag.String("dir", "", "keep the generated data in this folder, and reuse it")
-	scaling = flag.Bool("scaling", false, "instead, compare Candor with itself at scales 1 and 10, and on large catalogs")
-	trivial = flag.Bool("select-1", false, "open DuckDB, run SELECT 1 and exit: the baseline for starting")
+	scale       = flag.String("scale", "1", "TPC-H scale factor")
+	runs        = flag.Int("runs", 9, "turns of each query; loads and exports take a third as many")
+	only        = flag.String("only", "", "run only the groups that match this pattern")
+	keep        = flag.String("dir", "", "keep the generated data in this folder, and reuse it")
+	scaling     = flag.Bool("scaling", false, "instead, compare Candor with itself at scales 1 and 10, and on large catalogs")
+	realFlights = flag.String("flights", "", "a folder of the real nycflights13, in place of generated flights")
+	trivial     = flag.Bool("select-1", false, "open DuckDB, run SELECT 1 and exit: the baseline for starting")
 )
 
 // bench is the data, and the two sides.
@@ -45,6 +47,7 @@ func must[T any](value T, err error) T {
 }
 
 func main() {
+	flag.Lookup("only").Usage += ": " + groupNames()
 	if flag.Parse(); *trivial {
 		must(must(sql.Open("duckdb", "")).Exec("SELECT 1"))
 		return
@@ -63,16 +66,44 @@ func main() {
 		b.scaling()
 		return
 	}
-	b.generate()
 	fmt.Printf("Scale %s, %d cores. Times are medians.\n\n| Work | Candor | SQL | Ratio | Target | Candor's peak memory |\n|---|--:|--:|--:|--:|--:|\n", *scale, runtime.NumCPU())
-	for _, group := range []struct {
-		name string
-		run  func()
-	}{{"pages", b.pages}, {"tpch", b.tpch}, {"start", b.start}, {"search", b.search}, {"export", b.export}, {"ingest", b.ingest}, {"examine", b.examine}, {"traps", b.traps}, {"meaning", b.meaning}, {"files", b.files}} {
-		if regexp.MustCompile(*only).MatchString(group.name) {
-			group.run()
+	for _, g := range groups {
+		if !regexp.MustCompile(*only).MatchString(g.name) {
+			continue
 		}
+		if g.onTPCH && b.db == nil {
+			b.generate()
+		}
+		g.run(b)
 	}
+}
+
+// groups are the parts of a run, in order.
+var groups = []struct {
+	name   string
+	run    func(*bench)
+	onTPCH bool
+}{
+	{"pages", (*bench).pages, true},
+	{"tpch", (*bench).tpch, true},
+	{"everyday", (*bench).everyday, false},
+	{"staged", (*bench).staged, false},
+	{"start", (*bench).start, true},
+	{"search", (*bench).search, true},
+	{"export", (*bench).export, true},
+	{"ingest", (*bench).ingest, true},
+	{"examine", (*bench).examine, true},
+	{"traps", (*bench).traps, true},
+	{"meaning", (*bench).meaning, true},
+	{"files", (*bench).files, true},
+}
+
+func groupNames() string {
+	var names []string
+	for _, g := range groups {
+		names = append(names, g.name)
+	}
+	return strings.Join(names, ", ")
 }
 
 func (b *bench) path(name string) string { return filepath.Join(b.dir, name) }
@@ -94,6 +125,11 @@ func (b *bench) generate() {
 		check(os.WriteFile(b.path("store/candor.yaml"), []byte(tpch.Config+limits), 0o600))
 		b.run("store", append([]string{"ingest"}, paths...)...)
 	}
+	b.attach()
+}
+
+// attach opens the SQL's side.
+func (b *bench) attach() {
 	b.db = must(sql.Open("duckdb", ""))
 	b.db.SetMaxOpenConns(1)
 	must(b.db.Exec("ATTACH " + tpch.Quote(b.path("sql.duckdb")) + " AS file (READ_ONLY); USE file"))
