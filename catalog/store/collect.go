@@ -66,11 +66,16 @@ func (s *Store) prune(ctx context.Context, dryRun bool, unwanted func(e catalog.
 		}
 		slices.Reverse(after.Entries)
 		if len(r.Snapshots) > 0 && !dryRun {
-			if err := w.writeIndex(before.Generation+1, after.Entries); err != nil {
+			clearDebris := func() error { return w.sweep(r, before, before, false) }
+			if err := w.writeSmallerIndex(before.Generation+1, after.Entries, clearDebris); err != nil {
 				return err
 			}
 		}
-		return w.sweep(r, before, after, dryRun)
+		err = w.sweep(r, before, after, dryRun)
+		if !dryRun && len(after.Entries) > 0 {
+			_ = s.keepReserve(after.Entries) // the removal stands, and the next change tries again
+		}
+		return err
 	})
 }
 

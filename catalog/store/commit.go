@@ -48,7 +48,7 @@ func (s *Store) Commit(ctx context.Context, from *Scratch, snaps []*catalog.Snap
 			}
 			entries = supersede(entries, snap, sum, time.Now().UTC())
 		}
-		if err := ctx.Err(); err != nil {
+		if err := cmp.Or(s.keepReserve(entries), ctx.Err()); err != nil {
 			return err
 		}
 		for _, snap := range snaps {

@@ -80,20 +80,30 @@ func damagedIndex(fault string) error {
 		Fix("run candor check --repair to rebuild it from the snapshots")
 }
 
-// writeIndex is the commit point of every change. The caller holds the lock.
+// writeIndex replaces catalog.json. The caller holds the lock.
 func (w writer) writeIndex(generation int64, entries []catalog.Entry) error {
-	body, err := json.Marshal(indexBody{Generation: generation, Snapshots: entries})
-	if err != nil {
-		return err
-	}
-	text, err := json.Marshal(index{Format: format, SHA256: checksum(body), Catalog: body})
+	text, err := encodeIndex(generation, entries)
 	if err != nil {
 		return err
 	}
 	next := w.path(nextIndexName)
-	if err := w.writeFile(next, append(text, '\n')); err != nil {
+	if err := w.writeFile(next, text); err != nil {
 		return err
 	}
+	return w.publishIndex(next)
+}
+
+func encodeIndex(generation int64, entries []catalog.Entry) ([]byte, error) {
+	body, err := json.Marshal(indexBody{Generation: generation, Snapshots: entries})
+	if err != nil {
+		return nil, err
+	}
+	text, err := json.Marshal(index{Format: format, SHA256: checksum(body), Catalog: body})
+	return append(text, '\n'), err
+}
+
+// publishIndex is the commit point of every change. The file at next is already durable.
+func (w writer) publishIndex(next string) error {
 	if err := w.rename(next, w.path(indexName)); err != nil {
 		return err
 	}

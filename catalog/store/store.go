@@ -3,6 +3,7 @@
 //	catalog.json       the history; only ever replaced by rename
 //	candor.yaml        the user's configuration; never written here
 //	lock               kernel lock, taken by writers only
+//	reserve            room for the next catalog.json, should the disk fill
 //	snapshots/<id>/    data.duckdb and manifest.json; immutable
 //	tmp/<id>/          staging and spill, locked by its owner
 //
