@@ -103,13 +103,14 @@ func (c *call) deliver(ctx context.Context, l *listing, job export.Job, to Expor
 			err = db.Attach(ctx, snap.ID, path)
 		}
 		if err != nil {
-			return c.translate(err, []*catalog.Snapshot{snap})
+			return cmp.Or(duck.Verify(ctx, c.store, snap), c.translate(ctx, err, nil))
 		}
 	}
 	job.DB, job.Spool = db, filepath.Join(dir, "result.duckdb")
 	if to.Each == nil {
+		job.Name(to.Format)
 		if err := job.Disclose(ctx, l.marks(), to.Format == "csv" && !to.Raw); err != nil {
-			return c.translate(err, l.Snapshots)
+			return c.translate(ctx, err, l.Snapshots)
 		}
 	}
 	switch {
@@ -125,11 +126,11 @@ func (c *call) deliver(ctx context.Context, l *listing, job export.Job, to Expor
 		return catalog.Errorf(catalog.InvalidRequest, "%s is not a format to export", catalog.Quote(to.Format)).
 			Fix("use csv, parquet or arrow")
 	}
-	if _, own := errors.AsType[*os.PathError](err); own || duck.Classify(err) == duck.Write {
+	if _, own := errors.AsType[*os.PathError](err); own || duck.Classify(err) == duck.Write && !duck.InScratch(err, dir) {
 		return catalog.Errorf(catalog.Internal, "The export could not be written").
 			Fix("check the free space and permissions where it goes, then try again").Because(err)
 	}
-	return c.translate(err, l.Snapshots)
+	return c.translate(ctx, err, l.Snapshots)
 }
 
 // Explain returns the SQL that yields a request's first page, and its parameters.

@@ -16,7 +16,6 @@ import (
 	"github.com/candor/candor/engine/internal/optimize"
 	"github.com/candor/candor/engine/internal/pager"
 	"github.com/candor/candor/engine/internal/sqlgen"
-	"github.com/candor/candor/engine/query"
 	"github.com/candor/candor/internal/message"
 )
 
@@ -122,29 +121,7 @@ func (c *call) pager(in bind.Input) (*pager.Pager, error) {
 			table, err = db.Query(ctx, s.SQL, s.Params...)
 			return err
 		})
-		return table, c.translate(err, in.Snapshots)
+		return table, c.translate(ctx, err, in.Snapshots)
 	}
 	return &pager.Pager{Held: &c.held, Run: run, Later: c.token.Offset > 0}, nil
-}
-
-// translate puts DuckDB's failures in Candor's words. Its own can quote cells.
-func (c *call) translate(err error, snaps []*catalog.Snapshot) error {
-	if _, explained := errors.AsType[*catalog.Error](err); explained || err == nil {
-		return err
-	}
-	switch fault := duck.Classify(err); {
-	case strings.HasSuffix(err.Error(), bind.TooManyBuckets):
-		return catalog.Errorf(catalog.LimitExceeded, "With its gaps filled the result would have more than %d groups", query.MaxFilledGroups).
-			Fix("use a coarser grain or a narrower filter").At("fillGaps")
-	case fault == duck.Overflow:
-		return catalog.Errorf(catalog.LimitExceeded, "A value outgrew its type (exact numbers have %d digits)", catalog.MaxDigits).
-			Fix("round or divide before adding or multiplying").Because(err)
-	case fault == duck.OutOfMemory, fault == duck.Write, fault == duck.File && strings.Contains(err.Error(), "duckdb_temp_"):
-		return c.blameJoins(catalog.Errorf(catalog.LimitExceeded, "The query fits neither in memory nor in the free disk space").
-			Fix("narrow it, or raise limits.memory in candor.yaml").Because(err))
-	case fault == duck.File:
-		named := slices.IndexFunc(snaps, func(s *catalog.Snapshot) bool { return strings.Contains(err.Error(), s.ID) })
-		return c.store.UnreadableData(snaps[max(named, 0)])
-	}
-	return err
 }

@@ -11,6 +11,8 @@ import (
 	"regexp"
 
 	"github.com/gofrs/flock"
+
+	"github.com/candor/candor/internal/leftover"
 )
 
 // Scratch is a private folder under tmp/, for staging and spill. Its lock tells
@@ -34,6 +36,7 @@ func (s *Store) Scratch() (*Scratch, error) {
 		held, err := lock.TryLock()
 		if err == nil && held {
 			if _, err = os.Stat(lock.Path()); err == nil {
+				leftover.Track(dir)
 				return &Scratch{dir: dir, lock: lock}, nil
 			}
 		}
@@ -50,6 +53,7 @@ func (t *Scratch) Dir() string { return t.dir }
 
 // Close removes the folder and whatever was not committed from it.
 func (t *Scratch) Close() error {
+	defer leftover.Forget(t.dir)
 	return errors.Join(t.lock.Close(), os.RemoveAll(t.dir))
 }
 

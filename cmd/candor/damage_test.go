@@ -2,9 +2,13 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -52,6 +56,86 @@ func TestDamageIsNamedAndContained(t *testing.T) {
 			})
 		}
 	}
+}
+
+// noise is a CSV file whose text does not compress, so that it fills many blocks and any pipe.
+func noise(rows int) string {
+	text, random := []byte("id,text\n"), rand.New(rand.NewPCG(1, 2))
+	for id := range rows {
+		text = fmt.Appendf(text, "%d,x%016x%016x\n", id, random.Uint64(), random.Uint64())
+	}
+	return string(text)
+}
+
+// flipABit damages a block of rows in the one file that matches, and returns what it held.
+func flipABit(t *testing.T, pattern ...string) (path string, sound []byte) {
+	paths, err := filepath.Glob(filepath.Join(pattern...))
+	check(t, err)
+	sound, err = os.ReadFile(paths[0])
+	check(t, err)
+	flipped := slices.Clone(sound)
+	flipped[len(flipped)/2] ^= 1
+	check(t, os.WriteFile(paths[0], flipped, 0o600))
+	return paths[0], sound
+}
+
+func TestAFlippedBitIsBlamedOnItsSnapshot(t *testing.T) {
+	t.Parallel()
+	s := newShell(t)
+	s.write("bad.csv", noise(60_000))
+	s.write("larger.csv", noise(120_000))
+	s.write("small.csv", noise(2))
+	s.ask("ingest", "bad.csv", "larger.csv", "small.csv")
+	id := s.ask("describe", "bad").Freshness[0].SnapshotID
+	path, sound := flipABit(t, s.store, "snapshots", id, "data.duckdb")
+	joined := `{"joins":[{"as":"b","to":"bad","keys":{"id":"id"}}],"measures":["max(upper(b.text))"]}`
+	for _, args := range [][]string{
+		{"aggregate", "bad", "--measure", "max(upper(text))"},
+		{"aggregate", "larger", "--request", joined},
+		{"query", "bad", "--all", "--output", "out.parquet"},
+		{"query", "bad", "--all", "--output", "out.csv"},
+		{"query", "bad", "--all", "--output", "out.xlsx"},
+		{"ingest", "small.csv", "--as", "bad", "--append"},
+		{"check"},
+	} {
+		said, _ := s.command("candor", args...).CombinedOutput()
+		if text := string(said); !strings.Contains(text, "(storeDamaged)") || !strings.Contains(text, id) || !strings.Contains(text, "restore it") {
+			t.Errorf("%v said %s", args, said)
+		}
+	}
+
+	// One server has met the damage, and the other has only opened the file.
+	const everyText = `{"entity":"bad","measures":["max(upper(text))"]}`
+	failed, opened := s.serve(), s.serve()
+	if r := failed.call("aggregate_entity", everyText); r.Error == nil || r.Error.Code != catalog.StoreDamaged {
+		t.Errorf("the server gave %v", r.Error)
+	}
+	servers := []server{failed}
+	if runtime.GOOS != "windows" { // where an open file can't be replaced
+		servers = append(servers, opened)
+		if r := opened.call("aggregate_entity", `{"entity":"bad","measures":["sum(id * 2)"]}`); r.Error != nil {
+			t.Fatal(r.Error)
+		}
+	}
+	check(t, errors.Join(os.WriteFile(path+".new", sound, 0o600), os.Rename(path+".new", path)))
+	for i, server := range servers {
+		if r := server.call("aggregate_entity", everyText); r.Error != nil {
+			t.Errorf("server %d, after the restore: %v", i, r.Error)
+		}
+	}
+}
+
+func TestADamagedCopyInTheCacheIsLoadedAgain(t *testing.T) {
+	t.Parallel()
+	s := newShell(t)
+	s.write("a.csv", noise(60_000))
+	question := []string{"aggregate", "a.csv", "--measure", "max(upper(text))"}
+	s.ask(question...)
+	flipABit(t, s.store+"-cache", "*", "data", "snapshots", "*", "data.duckdb")
+	if r := s.try(question...); r.Error == nil || !strings.Contains(r.Error.Message, "ask again") {
+		t.Errorf("got %v", r.Error)
+	}
+	s.ask(question...)
 }
 
 func TestANewerStoreIsLeftUntouched(t *testing.T) {

@@ -11,14 +11,16 @@ import (
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/catalog/store"
 	"github.com/candor/candor/datasets"
+	"github.com/candor/candor/engine/internal/duck"
 	"github.com/candor/candor/engine/internal/sqlgen"
 	"github.com/candor/candor/internal/assumed"
 )
 
 // stageBatches stages the current snapshot with one batch more, or all of its batches read again.
-func (l *loader) stageBatches(ctx context.Context, j *job, snap *catalog.Snapshot, work string) error {
+func (l *loader) stageBatches(ctx context.Context, j *job, snap *catalog.Snapshot, work string) (err error) {
 	p, batches := &pile{loader: l, snap: snap}, j.replay
 	defer p.release(ctx)
+	defer func() { err = p.blameBase(ctx, err) }()
 	if j.Append {
 		if err := p.start(ctx, j); err != nil {
 			return err
@@ -54,6 +56,8 @@ type pile struct {
 	*loader
 	snap   *catalog.Snapshot
 	tables []*table
+	// base is the snapshot that is appended to, if any.
+	base *catalog.Snapshot
 	// key is the one by which the tables from keyedFrom on replace earlier rows.
 	key       []string
 	keyedFrom int
@@ -68,6 +72,14 @@ func (p *pile) release(ctx context.Context) {
 	}
 }
 
+// blameBase explains a failure to read by damage to the snapshot that is appended to, if it has any.
+func (p *pile) blameBase(ctx context.Context, err error) error {
+	if fault := duck.Classify(err); p.base != nil && (fault == duck.Corrupt || fault == duck.File || fault == duck.Fatal) {
+		return cmp.Or(duck.Verify(ctx, p.store, p.base), err)
+	}
+	return err
+}
+
 // start puts the entity's current snapshot on the pile, and gives the job its recorded options and key.
 func (p *pile) start(ctx context.Context, j *job) error {
 	base, err := p.current(j.Name)
@@ -79,8 +91,9 @@ func (p *pile) start(ctx context.Context, j *job) error {
 		return err
 	}
 	if err := p.db.Attach(ctx, base.ID, path); err != nil {
-		return err
+		return cmp.Or(duck.Verify(ctx, p.store, base), err)
 	}
+	p.base = base
 	p.attached, p.bases[base.Entity] = append(p.attached, base.ID), base.ID
 	p.snap.Entity, p.snap.SnapshotAt, p.snap.Basis = base.Entity, base.SnapshotAt, base.Basis
 	p.snap.Source = catalog.Source{Files: slices.Clone(base.Source.Files), Batches: slices.Clone(base.Source.Loads())}

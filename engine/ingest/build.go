@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -48,9 +49,12 @@ func (l *loader) build(ctx context.Context, j *job) (*catalog.Snapshot, error) {
 	if err = cmp.Or(j.unchanged(), err); err != nil && snap.ID != "" {
 		_ = l.db.Detach(ctx, snap.ID) // its file goes with the scratch folder
 	}
+	if duck.Classify(err) == duck.Write && strings.Contains(err.Error(), "Out of Memory") { // DuckDB's words for a full spill folder
+		err = errors.New("the disk has no room for the load's working files")
+	}
 	if duck.Classify(err) == duck.OutOfMemory {
-		return nil, catalog.Errorf(catalog.LimitExceeded, "Loading %s needs more memory or spill space", catalog.Quote(j.Name)).
-			Fix("raise limits.memory in candor.yaml, free some disk, or --drop some fields").Because(err)
+		return nil, catalog.Errorf(catalog.LimitExceeded, "Loading %s needs more memory than it may use", catalog.Quote(j.Name)).
+			Fix("raise limits.memory in candor.yaml, or --drop some fields").Because(err)
 	}
 	return snap, l.store.WriteError(err)
 }

@@ -18,9 +18,10 @@ import (
 
 // The notices of an export.
 const (
-	PeriodInPart catalog.NoticeCode = "periodInPart"
-	NullBecause  catalog.NoticeCode = "nullBecause"
-	TextEscaped  catalog.NoticeCode = "textEscaped"
+	PeriodInPart  catalog.NoticeCode = "periodInPart"
+	NullBecause   catalog.NoticeCode = "nullBecause"
+	TextEscaped   catalog.NoticeCode = "textEscaped"
+	ColumnRenamed catalog.NoticeCode = "columnRenamed"
 )
 
 // Tally counts the marks of a result.
@@ -92,7 +93,7 @@ func (t *Tally) Notices() (notices []result.Notice) {
 		nulls = append(nulls, catalog.Quote(column)+" ("+strings.Join(reasons, ", ")+")")
 	}
 	if nulls != nil {
-		add(NullBecause, message.Fact("Some cells are empty because no value could be worked out, in %s", listed(nulls)).Fix("don't read them as 0"))
+		add(NullBecause, message.Fact("Some cells are empty because no value could be worked out, in %s", Listed(nulls)).Fix("don't read them as 0"))
 	}
 	for _, column := range slices.Sorted(maps.Keys(t.escaped)) {
 		escaped = append(escaped, catalog.Quote(column)+" ("+humanize.Comma(t.escaped[column])+")")
@@ -101,7 +102,7 @@ func (t *Tally) Notices() (notices []result.Notice) {
 		escaped = slices.Insert(escaped, 0, "the header ("+humanize.Comma(t.headers)+")")
 	}
 	if escaped != nil {
-		add(TextEscaped, message.Fact("A ' was put before text that a spreadsheet would run as a formula, in %s", listed(escaped)).Fix("--raw leaves it as it is"))
+		add(TextEscaped, message.Fact("A ' was put before text that a spreadsheet would run as a formula, in %s", Listed(escaped)).Fix("--raw leaves it as it is"))
 	}
 	return notices
 }
@@ -130,7 +131,8 @@ func (t *Tally) Periods(except ...catalog.Value) string {
 
 func toTheMinute(moment string) string { return moment[:min(len(moment), len("2006-01-02T15:04"))] }
 
-func listed(entries []string) string {
+// Listed joins entries, and counts those that are too many to show.
+func Listed(entries []string) string {
 	shown, count := result.Bounded(entries)
 	if count > 0 {
 		shown = append(slices.Clip(shown), "and "+humanize.Comma(int64(count-len(shown)))+" more")

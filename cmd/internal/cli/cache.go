@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"math"
 	"os"
 	"path/filepath"
@@ -42,6 +43,17 @@ func (a *app) release(entry *filecache.Entry) {
 	if err := entry.Close(); err != nil {
 		a.err.Warn("%s", worded(catalog.AsError(err)))
 	}
+}
+
+// spoilIfDamaged rewords damage to a cached load, which has no backup and no entity to load again.
+func spoilIfDamaged(entry *filecache.Entry, err error) error {
+	if failure, ok := errors.AsType[*catalog.Error](err); !ok || failure.Code != catalog.StoreDamaged {
+		return err
+	}
+	if err := entry.Spoil(); err != nil {
+		return err
+	}
+	return catalog.Errorf(catalog.StoreDamaged, "The cached copy of the file is damaged").Fix("ask again, which loads it afresh").Because(err)
 }
 
 func (a *app) emptyCache(ctx context.Context, dryRun bool) error {

@@ -143,7 +143,7 @@ func (a *app) askFile(cmd *cobra.Command, f *ingestFlags, path string, ask func(
 		return engine.Open(loaded.entry.Dir(), engine.Options{Role: a.role, Log: a.log(), Config: config, Unstored: true})
 	}
 	a.out.Unstored, a.err.Unstored = true, true
-	return ask(sources[0].Name)
+	return spoilIfDamaged(loaded.entry, ask(sources[0].Name))
 }
 
 // fileName is what an answer calls a file: its path as it was typed, so that the name can be typed again.

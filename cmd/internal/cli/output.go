@@ -12,6 +12,7 @@ import (
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/engine"
 	"github.com/candor/candor/engine/result"
+	"github.com/candor/candor/internal/leftover"
 	"github.com/candor/candor/internal/render"
 )
 
@@ -63,11 +64,12 @@ func (a *app) toFile(path string, write func(temp string) error) error {
 	if copied {
 		dir = ""
 	}
-	if dir, err = os.MkdirTemp(dir, ".candor-"); err != nil {
+	dir, remove, err := leftover.TempDir(dir, ".candor-")
+	if err != nil {
 		return catalog.Errorf(catalog.BadInput, "%q can't be written (%v)", path, errors.Unwrap(err)).
 			Fix("check that its folder exists and is writable")
 	}
-	defer os.RemoveAll(dir)
+	defer func() { _ = remove() }() // the output stands without that
 	temp, err := filepath.Abs(filepath.Join(dir, "part"))
 	if err == nil {
 		err = write(temp)

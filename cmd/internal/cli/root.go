@@ -8,10 +8,8 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
-	"os/signal"
 	"path/filepath"
 	"runtime/debug"
-	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -55,11 +53,8 @@ type app struct {
 // Main runs the process's command line, and returns its exit code.
 func Main(ctx context.Context) int {
 	debug.SetGCPercent(400) // Go's heap is small beside DuckDB's, and a short command then never collects
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
-	defer stop()
-	context.AfterFunc(ctx, stop) // a second Ctrl-C does not wait for the cleaning up
-	ignoreWriteSignals()
-	return (&app{in: os.Stdin, out: screen(os.Stdout), err: screen(os.Stderr)}).run(engine.WithClient(ctx, "cli"), os.Args[1:])
+	a := &app{in: os.Stdin, out: screen(os.Stdout), err: screen(os.Stderr)}
+	return untilSignalled(ctx, func(ctx context.Context) int { return a.run(engine.WithClient(ctx, "cli"), os.Args[1:]) })
 }
 
 func screen(f *os.File) render.Screen {

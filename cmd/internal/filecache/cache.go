@@ -23,6 +23,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/internal/leftover"
 )
 
 const (
@@ -68,6 +69,9 @@ func (c Cache) Take(ctx context.Context, key Key) (*Entry, error) {
 	if err := os.Chtimes(e.path(""), now, now); err != nil {
 		return nil, unusable(err)
 	}
+	if key.once {
+		leftover.Track(e.path(""))
+	}
 	e.used = flock.New(e.path(usedName))
 	return e, unusable(e.used.RLock())
 }
@@ -96,6 +100,9 @@ func (e *Entry) Fill(ctx context.Context, whole func() bool, fill func() error) 
 	return unusable(os.WriteFile(e.path(readyName), nil, privateFile))
 }
 
+// Spoil has the next command fill the entry again.
+func (e *Entry) Spoil() error { return unusable(os.RemoveAll(e.path(readyName))) }
+
 // Oversize reports whether the entry was meant to be kept, and is more than the whole cache may hold.
 func (e *Entry) Oversize() bool {
 	return e.cache.Limit > 0 && exists(e.path(readyName)) && sizeOf(e.path("")) > e.cache.Limit
@@ -103,6 +110,7 @@ func (e *Entry) Oversize() bool {
 
 // Close gives the entry up, and brings the cache back within its limits if it has grown.
 func (e *Entry) Close() error {
+	defer leftover.Forget(e.path(""))
 	if err := e.used.Close(); err != nil || !e.filled && sizeOf(e.path("")) <= e.cache.Limit {
 		return err
 	}

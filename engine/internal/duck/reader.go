@@ -10,6 +10,7 @@ import (
 
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/catalog/store"
+	"github.com/candor/candor/internal/leftover"
 )
 
 const (
@@ -22,7 +23,7 @@ const (
 
 // Reader runs statements on a store's snapshots, in a database that can read
 // nothing else and attaches them read-only. It opens the database at the first
-// statement, and again after a fatal error.
+// statement, and again after a fatal error, a corrupt block or a change of file.
 type Reader struct {
 	store *store.Store
 	slots chan struct{}
@@ -38,6 +39,8 @@ type instance struct {
 	cleanUp func() error
 	// attached holds snapshot ids, least recently used first.
 	attached []string
+	// files holds each one's data file as it was when attached.
+	files map[string]os.FileInfo
 	// readers counts the running statements on each snapshot, and users all of them.
 	readers map[string]int
 	users   int
@@ -60,7 +63,7 @@ func (r *Reader) Use(ctx context.Context, memory catalog.Size, snaps []*catalog.
 	if in == nil {
 		return err
 	}
-	defer func() { r.release(in, snaps, Classify(err) == Fatal) }()
+	defer func() { r.release(in, snaps, invalidated(err) || Classify(err) == Corrupt) }()
 	if err != nil {
 		return err
 	}
@@ -73,8 +76,8 @@ func (r *Reader) acquire(ctx context.Context, memory catalog.Size, snaps []*cata
 	ctx = context.WithoutCancel(ctx)
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.current != nil && r.current.memory != memory {
-		_ = r.retire() // its settings are locked, so a new limit needs a new database
+	if r.current != nil && (r.current.memory != memory || slices.ContainsFunc(snaps, r.replaced)) {
+		_ = r.retire() // its settings are locked, and other statements may be reading the old file
 	}
 	if r.current == nil {
 		opened, err := r.open(ctx, memory)
@@ -96,22 +99,44 @@ func (r *Reader) acquire(ctx context.Context, memory catalog.Size, snaps []*cata
 	return in, nil
 }
 
+// replaced reports whether an attached snapshot's path now leads to another file, as after a restore.
+func (r *Reader) replaced(snap *catalog.Snapshot) bool {
+	opened, attached := r.current.files[snap.ID]
+	if !attached {
+		return false
+	}
+	_, now, err := r.dataFile(snap)
+	return err == nil && !os.SameFile(opened, now)
+}
+
+func (r *Reader) dataFile(snap *catalog.Snapshot) (string, os.FileInfo, error) {
+	path, err := r.store.DataFile(snap)
+	if err != nil {
+		return "", nil, err
+	}
+	info, err := os.Stat(path)
+	if err != nil {
+		return "", nil, r.store.UnreadableData(snap)
+	}
+	return path, info, nil
+}
+
 func (r *Reader) attach(ctx context.Context, in *instance, snap *catalog.Snapshot) error {
 	if i := slices.Index(in.attached, snap.ID); i >= 0 {
 		in.attached = append(slices.Delete(in.attached, i, i+1), snap.ID)
 		return nil
 	}
-	path, err := r.store.DataFile(snap)
+	path, info, err := r.dataFile(snap)
 	if err != nil {
 		return err
 	}
 	if err := in.db.Attach(ctx, snap.ID, path); err != nil {
-		if Classify(err) == OutOfMemory {
+		if fault := Classify(err); fault == OutOfMemory || fault == Write {
 			return err
 		}
 		return catalog.AsError(r.store.UnreadableData(snap)).Because(err)
 	}
-	in.attached = append(in.attached, snap.ID)
+	in.attached, in.files[snap.ID] = append(in.attached, snap.ID), info
 	return nil
 }
 
@@ -124,7 +149,7 @@ func (r *Reader) open(ctx context.Context, memory catalog.Size) (*instance, erro
 	if err != nil {
 		return nil, errors.Join(err, cleanUp())
 	}
-	in := &instance{db: db, memory: memory, cleanUp: cleanUp, readers: map[string]int{}}
+	in := &instance{db: db, memory: memory, cleanUp: cleanUp, files: map[string]os.FileInfo{}, readers: map[string]int{}}
 	if err := db.confine(ctx, r.store.SnapshotsDir(), dir); err != nil {
 		return nil, errors.Join(err, in.close())
 	}
@@ -136,13 +161,13 @@ func Scratch(s *store.Store) (dir string, cleanUp func() error, err error) {
 	if scratch, err := s.Scratch(); err == nil {
 		return scratch.Dir(), scratch.Close, nil
 	}
-	if dir, err = os.MkdirTemp("", "candor-"); err != nil {
+	if dir, cleanUp, err = leftover.TempDir("", "candor-"); err != nil {
 		return "", nil, fmt.Errorf("no room to spill: %w", err)
 	}
-	return dir, func() error { return os.RemoveAll(dir) }, nil
+	return dir, cleanUp, nil
 }
 
-func (r *Reader) release(in *instance, snaps []*catalog.Snapshot, fatal bool) {
+func (r *Reader) release(in *instance, snaps []*catalog.Snapshot, broken bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	in.users--
@@ -152,8 +177,8 @@ func (r *Reader) release(in *instance, snaps []*catalog.Snapshot, fatal bool) {
 		}
 	}
 	switch {
-	case in == r.current && fatal:
-		_ = r.retire() // it is already broken
+	case in == r.current && broken:
+		_ = r.retire() // which also lets go of a file that is to be restored
 	case in == r.current:
 		excess := len(in.attached) - maxIdleFiles
 		in.detach(func(string) bool { excess--; return excess >= 0 })
@@ -173,7 +198,11 @@ func (r *Reader) Forget(gone func(snapshotID string) bool) {
 
 func (in *instance) detach(unwanted func(snapshotID string) bool) {
 	in.attached = slices.DeleteFunc(in.attached, func(id string) bool {
-		return in.readers[id] == 0 && unwanted(id) && in.db.Detach(context.Background(), id) == nil
+		closed := in.readers[id] == 0 && unwanted(id) && in.db.Detach(context.Background(), id) == nil
+		if closed {
+			delete(in.files, id)
+		}
+		return closed
 	})
 }
 

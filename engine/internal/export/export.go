@@ -95,7 +95,7 @@ func (j Job) Parquet(ctx context.Context, path string) error {
 	}
 	keys, values := j.stamp()
 	for i, key := range keys {
-		metadata = append(metadata, sqlgen.Quote(key)+": "+sqlgen.Quote(values[i]))
+		metadata = append(metadata, sqlgen.Quote(key)+": "+constant(values[i]))
 	}
 	return j.run(ctx, j.flatValues(), j.progress(0, 1), func(from string) string {
 		return fmt.Sprintf("COPY (SELECT %s FROM %s) TO %s (FORMAT parquet, USE_TMP_FILE false, KV_METADATA {%s})", strings.Join(columns, ", "), from, sqlgen.Quote(path), strings.Join(metadata, ", "))
@@ -125,9 +125,12 @@ func (j Job) CSV(ctx context.Context, path string, raw bool) error {
 	}
 	return j.run(ctx, j.flatValues(), j.progress(0, 1), func(from string) string {
 		return fmt.Sprintf("COPY (SELECT %s FROM %s) TO %s (FORMAT csv, USE_TMP_FILE false, COMPRESSION none, HEADER false, PREFIX %s, SUFFIX %s)",
-			strings.Join(columns, ", "), from, sqlgen.Quote(path), sqlgen.Quote(string(names)), sqlgen.Quote("\n"))
+			strings.Join(columns, ", "), from, sqlgen.Quote(path), constant(string(names)), sqlgen.Quote("\n"))
 	})
 }
+
+// constant spells text for an option of COPY. Between quotes, a NUL would end the statement.
+func constant(text string) string { return fmt.Sprintf("(decode(from_hex('%x')))", text) }
 
 // escaped does to text what [result.AppendCSV] does.
 func escaped(value string) string {
