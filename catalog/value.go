@@ -109,7 +109,7 @@ func TimeValue(kind Kind, t time.Time) Value {
 // Time reads back what TimeValue wrote. It fails for null, and outside the
 // years 0 to 9999.
 func (v Value) Time() (time.Time, bool) {
-	t, err := time.Parse(timeLayout(v.Kind), v.Text)
+	t, err := time.ParseInLocation(timeLayout(v.Kind), v.Text, time.UTC) // Parse would adopt the machine's zone if its offset fitted
 	return t, err == nil
 }
 

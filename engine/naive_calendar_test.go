@@ -7,10 +7,11 @@ import (
 
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/engine/query"
+	"github.com/candor/candor/internal/calendar"
 )
 
 func (n *naive) useCalendar(s query.Selection) {
-	n.zone, _ = time.LoadLocation(cmp.Or(s.TimeZone, s.Calendar.TimeZone))
+	n.zone, _ = calendar.Zone(cmp.Or(s.TimeZone, s.Calendar.TimeZone))
 	n.calendar = s.Calendar
 }
 

@@ -4,7 +4,6 @@ package main
 import (
 	"context"
 	"os"
-	_ "time/tzdata" // so that time zones work on a machine that has no list of them
 
 	"github.com/candor/candor/cmd/internal/cli"
 )

@@ -20,17 +20,3 @@ func DaysAfterMonday(name string) (days int, ok bool) {
 
 // IsMonth reports whether a number is that of a month.
 func IsMonth(n int) bool { return int(time.January) <= n && n <= int(time.December) }
-
-// Zone loads a time zone by its IANA name. No name is UTC.
-func Zone(name string) (zone *time.Location, ok bool) {
-	zone, err := time.LoadLocation(name)
-	return zone, err == nil && standardZone(name)
-}
-
-// standardZone is false for the entries of zone folders that are not IANA names, and differ between machines.
-func standardZone(name string) bool {
-	if name == "Local" || name == "Factory" || strings.ContainsAny(name, ".\\") || strings.Contains(name, "//") {
-		return false
-	}
-	return name == "" || 'A' <= name[0] && name[0] <= 'Z'
-}

@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strconv"
@@ -36,6 +37,8 @@ type column struct {
 	parts []*column
 
 	grain query.Op
+	// zone is set for instants.
+	zone *time.Location
 	// bucketed means that the grain was asked for, and not told from the values.
 	bucketed bool
 	// binWidth or edges are set for a key of bins.
@@ -80,6 +83,7 @@ func (c *column) cellOf(v catalog.Value, factor float64) cell {
 		out.label = strconv.Quote(noValue)
 	case v.Kind.Dated():
 		if when, ok := v.Time(); ok {
+			when = when.In(cmp.Or(c.zone, time.UTC))
 			out.when, out.at, out.label = when, float64(when.UnixMilli())/1000, period(when, c.grain)
 		}
 	case v.Kind.Numeric():

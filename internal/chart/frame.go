@@ -75,7 +75,7 @@ func (f *frame) defineMeasures(req query.Groups) {
 
 // fill makes the columns of some rows, of which the first are keys.
 func (f *frame) fill(p *result.Page, rows []result.Row, keys []*column) {
-	skipped := map[string]int64{}
+	skipped, zone := map[string]int64{}, render.Zone(p)
 	for _, row := range rows {
 		f.unfinished = append(f.unfinished, render.Unfinished(p, row))
 		for name, count := range render.Skipped(p, row) {
@@ -90,6 +90,9 @@ func (f *frame) fill(p *result.Page, rows []result.Row, keys []*column) {
 			continue
 		}
 		c.unit, c.skipped = clean(p.Units[c.name]), skipped[c.name]
+		if source.Kind == catalog.TimestampTZ {
+			c.zone = zone
+		}
 		f.setScale(c, source.Kind, rows, i)
 		if c.isAmount() {
 			factor = f.setMeaning(c)

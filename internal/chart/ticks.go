@@ -83,16 +83,20 @@ var calendarSteps = []calendarStep{
 	{months: 240, layout: "2006"}, {months: 600, layout: "2006"}, {months: 1200, layout: "2006"}, {months: 6000, layout: "2006"}, {months: 24000, layout: "2006"},
 }
 
-// ticks marks the times from first to last. A tick that starts a day or a year says which.
+// ticks marks the times from first to last, by the clocks of their zone. A tick that starts a day or a year says which.
 func (c calendarStep) ticks(first, last time.Time) (ticks []tick) {
 	y, m, d := first.Date()
-	at := time.Date(y, m, d, 0, 0, 0, 0, first.Location())
+	wall := time.Date(y, m, d, 0, 0, 0, 0, time.UTC)
 	if c.months > 0 {
-		at = time.Date(0, time.Month((y*12+int(m)-1)/c.months*c.months+1), 1, 0, 0, 0, 0, first.Location())
+		wall = time.Date(0, time.Month((y*12+int(m)-1)/c.months*c.months+1), 1, 0, 0, 0, 0, time.UTC)
 	}
 	var previous time.Time
-	for ; !at.After(last); at = at.AddDate(0, c.months, c.days).Add(time.Duration(c.seconds) * time.Second) {
-		if at.Before(first) {
+	for ; ; wall = wall.AddDate(0, c.months, c.days).Add(time.Duration(c.seconds) * time.Second) {
+		at := time.Date(wall.Year(), wall.Month(), wall.Day(), wall.Hour(), wall.Minute(), wall.Second(), 0, first.Location())
+		if at.After(last) {
+			return ticks
+		}
+		if skipped := at.Format(time.DateTime) != wall.Format(time.DateTime); skipped || at.Before(first) {
 			continue
 		}
 		layout := c.layout
@@ -106,7 +110,6 @@ func (c calendarStep) ticks(first, last time.Time) (ticks []tick) {
 		}
 		ticks, previous = append(ticks, tick{float64(at.Unix()), at.Format(layout)}), at
 	}
-	return ticks
 }
 
 // apart reports whether no two labels touch.

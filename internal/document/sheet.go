@@ -2,7 +2,6 @@ package document
 
 import (
 	"cmp"
-	"encoding/json"
 	"maps"
 	"slices"
 	"strconv"
@@ -13,7 +12,6 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"github.com/candor/candor/catalog"
-	"github.com/candor/candor/engine/query"
 	"github.com/candor/candor/engine/result"
 	"github.com/candor/candor/internal/render"
 )
@@ -89,14 +87,8 @@ func (s *Sheet) begin(p result.Page) error {
 		return catalog.Errorf(catalog.LimitExceeded, "The result needs %s, and an Excel sheet has %s", render.Count(int64(n), "column"), humanize.Comma(excelize.MaxColumns)).
 			Fix("name fewer fields, or export it with --all as .csv")
 	}
-	var applied struct {
-		TimeZone string
-		Calendar query.Calendar
-	}
-	_ = json.Unmarshal(p.Applied, &applied) // an abridged list ends in text, which is passed over
-	var err error
-	s.zone, err = time.LoadLocation(cmp.Or(applied.Calendar.TimeZone, applied.TimeZone))
-	return err
+	s.zone = render.Zone(&p)
+	return nil
 }
 
 // values returns what goes under the header.

@@ -12,7 +12,7 @@ import (
 
 func parseTime(text string, layouts ...string) (time.Time, bool) {
 	for _, layout := range layouts {
-		if t, err := time.Parse(layout, text); err == nil {
+		if t, err := time.ParseInLocation(layout, text, time.UTC); err == nil {
 			return t, true
 		}
 	}

@@ -23,9 +23,10 @@ func AsText(sql string, kind catalog.Kind) string {
 	}
 }
 
-// InZone spells a timestamptz with a zone's offset, in whole minutes.
+// InZone spells a timestamptz with a zone's offset, as [catalog.Value.In] does: in UTC if that is none, or has odd seconds.
 func InZone(sql, zone string) string {
 	second := "make_timestamp(epoch_us(date_trunc('second', " + sql + ")))"
-	minutes := fmt.Sprintf("((epoch_us(timezone(%s, make_timestamptz(epoch_us(%s)))) - epoch_us(%[2]s)) // 60000000)", Quote(zone), second)
-	return fmt.Sprintf(`(replace((%[1]s + to_minutes(%[2]s))::VARCHAR, ' ', 'T') || regexp_extract(%[3]s::VARCHAR, '\.\d+') || printf('%%s%%02d:%%02d', if(%[2]s < 0, '-', '+'), abs(%[2]s) // 60, abs(%[2]s) %% 60))`, second, minutes, sql)
+	offset := fmt.Sprintf("(epoch_us(timezone(%s, make_timestamptz(epoch_us(%s)))) - epoch_us(%[2]s))", Quote(zone), second)
+	minutes := fmt.Sprintf("(%s // 60000000 * (%[1]s %% 60000000 = 0)::INTEGER)", offset)
+	return fmt.Sprintf(`(replace((%[1]s + to_minutes(%[2]s))::VARCHAR, ' ', 'T') || regexp_extract(%[3]s::VARCHAR, '\.\d+') || replace(printf('%%s%%02d:%%02d', if(%[2]s < 0, '-', '+'), abs(%[2]s) // 60, abs(%[2]s) %% 60), '+00:00', 'Z'))`, second, minutes, sql)
 }
