@@ -117,6 +117,13 @@ func ParseConfig(text []byte) (*Config, error) {
 		},
 		Retention: Retention{Keep: 5, Grace: Duration(time.Hour)},
 	}
+	var tree yaml.Node
+	if err := yaml.Unmarshal(text, &tree); err != nil {
+		return nil, badConfig("%s", plainYAMLError(err))
+	}
+	if err := checkKeys(&tree); err != nil {
+		return nil, err
+	}
 	dec := yaml.NewDecoder(bytes.NewReader(text))
 	dec.KnownFields(true)
 	if err := dec.Decode(c); err != nil && !errors.Is(err, io.EOF) {
@@ -124,6 +131,11 @@ func ParseConfig(text []byte) (*Config, error) {
 	}
 	if !errors.Is(dec.Decode(new(yaml.Node)), io.EOF) {
 		return nil, badConfig("it holds more than one document").Fix("remove the --- between them")
+	}
+	for _, root := range tree.Content {
+		if err := checkBlanks(root, ""); err != nil {
+			return nil, err
+		}
 	}
 	if err := c.check(); err != nil {
 		return c, err

@@ -5,14 +5,15 @@ import (
 	"maps"
 	"slices"
 	"strings"
-
-	"github.com/agnivade/levenshtein"
 )
 
 // Unheeded describes the settings that have no effect on what is loaded, and so are
 // probably slips. They are no error, because a setting may come before its data.
 func (c *Config) Unheeded(h *History) []string {
-	a := audit{View: newView(h, h.Generation, c, Role{unbound: true})}
+	a := audit{View: newView(h, h.Generation, c, Role{unbound: true}), misspelt: map[[2]string]bool{}}
+	a.misnamed(func(_, at, name, meant string) {
+		a.found, a.misspelt[[2]string{at, name}] = append(a.found, misnaming(at, name, meant)), true
+	})
 	for _, name := range slices.Sorted(maps.Keys(c.Entities)) {
 		a.entitySettings("entities."+name, a.named("entities", name), c.Entities[name])
 	}
@@ -30,6 +31,8 @@ func (c *Config) Unheeded(h *History) []string {
 type audit struct {
 	*View
 	found []string
+	// misspelt holds the place and the name of each limit on access that has been reported.
+	misspelt map[[2]string]bool
 }
 
 func (a *audit) report(at, format string, args ...any) {
@@ -39,10 +42,10 @@ func (a *audit) report(at, format string, args ...any) {
 // named returns the entity that a setting names, or nil. One that is not loaded is reported only if it looks misspelt.
 func (a *audit) named(at, name string) *Entity {
 	e, err := a.Entity(name)
-	if err != nil && AsError(err).Code == UnknownEntity {
+	if err != nil && AsError(err).Code == UnknownEntity && !a.misspelt[[2]string{at, name}] {
 		for _, loaded := range a.Names() {
 			_, configured := setting(a.config.Entities, loaded)
-			if levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(loaded)) <= min(2, len(name)/4) && (at != "entities" || !configured) {
+			if nearMiss(name, loaded) && (at != "entities" || !configured) {
 				a.report(at, "names %s, which is not loaded; if it means %s, correct it", Quote(name), Quote(loaded))
 				break
 			}

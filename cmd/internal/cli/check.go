@@ -53,6 +53,8 @@ func (a *app) check() *cobra.Command {
 			}
 			if role.Entities == nil {
 				r.Warnings = unheeded(s, config)
+			} else {
+				r.Warnings = a.misnamed()
 			}
 			return a.reportCheck(cmd.Context(), r, data)
 		},

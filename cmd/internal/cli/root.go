@@ -89,6 +89,7 @@ func (a *app) root() *cobra.Command {
 		SilenceErrors: true, SilenceUsage: true,
 		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
 			a.ran = true
+			a.warnOfMisnaming(cmd)
 			return a.checkFormat(cmd)
 		},
 	}

@@ -90,7 +90,9 @@ func (b builder) special(t reflect.Type) *schema {
 func narrowed(key string) *schema {
 	switch key {
 	case "EntityConfig.operators":
-		return list(choice(query.OperatorNames(nil, catalog.Kinds()...)...))
+		return &schema{Type: "array", Items: choice(query.OperatorNames(nil, catalog.Kinds()...)...)}
+	case "EntityConfig.exclude":
+		return &schema{Types: []string{"string", "number", "boolean"}, Pattern: `\S`}
 	case "Limits.defaultPageSize", "Limits.maxPageSize", "Retention.keep":
 		return atLeast(1)
 	case "EntityConfig.maxPageSize":

@@ -38,7 +38,7 @@ func New() (*jsonschema.Schema, error) {
 	return root, nil
 }
 
-// of returns the schema of a type. As in the file, any mapping or list may be left empty.
+// of returns the schema of a type. As in the file, a mapping or list may be left empty, unless it limits access.
 func (b builder) of(t reflect.Type) *schema {
 	if s := b.special(t); s != nil {
 		return s
@@ -72,7 +72,7 @@ func (b builder) reference(t reflect.Type) *schema {
 
 func (b builder) object(t reflect.Type) *schema {
 	s := &schema{Types: []string{"object", "null"}, Properties: map[string]*schema{}, AdditionalProperties: &schema{Not: &schema{}}, Required: required[t.Name()]}
-	if s.Required != nil {
+	if s.Required != nil || t == reflect.TypeFor[catalog.Role]() {
 		s.Type, s.Types = "object", nil
 	}
 	b.addKeys(s, t, omitted[t.Name()])
@@ -89,6 +89,9 @@ func (b builder) addKeys(to *schema, t reflect.Type, omit []string) {
 			s := narrowed(t.Name() + "." + key)
 			if s == nil {
 				s = b.of(field.Type)
+			}
+			if t == reflect.TypeFor[catalog.Role]() && (key == "entities" || key == "rowFilters") {
+				s.Type, s.Types = s.Types[0], nil
 			}
 			s.Description = b.descriptions[t.Name()][key]
 			to.Properties[key], to.PropertyOrder = s, append(to.PropertyOrder, key)

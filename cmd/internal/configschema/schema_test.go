@@ -90,6 +90,11 @@ func TestTheSchemaAgreesWithCandor(t *testing.T) {
 		"roles: {r: {rowFilters: {a: x = 1}, probe: true}}":                                                                  true,
 		"{limits: {memory: 4 GiB}, retention: {grace: 0}, calendar: {weekStart: sunday, fiscalYearStart: 4}}":                true,
 
+		"roles: {r: }":                                         false,
+		"roles: {r: {entities: }}":                             false,
+		"roles: {r: {rowFilters: }}":                           false,
+		"entities: {a: {operators: }}":                         false,
+		"entities: {a: {exclude: }}":                           false,
 		"entites: {}":                                          false,
 		"entities: {a: {key: b}}":                              false,
 		"entities: {a: {maxAge: 7}}":                           false,
