@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/catalog/store"
@@ -50,7 +51,7 @@ func (a *app) loadApart(ctx context.Context, sources []ingest.Source, memory cat
 	}
 	key := filecache.Once()
 	if len(streams) == 0 {
-		if key, err = keyOf(ctx, sources); err != nil {
+		if key, err = keyOf(ctx, cache, sources); err != nil {
 			return loaded, err
 		}
 	}
@@ -67,7 +68,7 @@ func (a *app) loadApart(ctx context.Context, sources []ingest.Source, memory cat
 		if snaps, err = a.loadInto(ctx, dir, sources, memory); err != nil || len(streams) > 0 {
 			return err
 		}
-		if after, err := keyOf(ctx, sources); err != nil || after != key {
+		if after, err := keyOf(ctx, cache, sources); err != nil || !after.Same(key) {
 			return datasets.Changed(sources[0].Name)
 		}
 		return nil
@@ -110,7 +111,7 @@ func isStream(source ingest.Source) bool {
 }
 
 // keyOf identifies some sources' files as they are now, and all that decides how they are read.
-func keyOf(ctx context.Context, sources []ingest.Source) (filecache.Key, error) {
+func keyOf(ctx context.Context, cache filecache.Cache, sources []ingest.Source) (filecache.Key, error) {
 	var reading []byte
 	var all datasets.Listing
 	for _, source := range sources {
@@ -126,7 +127,7 @@ func keyOf(ctx context.Context, sources []ingest.Source) (filecache.Key, error) 
 		reading = fmt.Appendf(reading, "%q %q %s %q %s\n", source.Name, path, options, source.Tables, source.SnapshotAt.UTC())
 		all.Parts, all.Others = slices.Concat(all.Parts, found.Parts), slices.Concat(all.Others, found.Others)
 	}
-	return filecache.KeyOf(ctx, reading, all)
+	return cache.KeyOf(ctx, reading, all, time.Now())
 }
 
 // wholeSnapshots returns those of a store that still have their files. Anything may clear out a cache.

@@ -5,6 +5,7 @@
 //	<reading>-<contents>/     an entry; its time is that of its last use
 //	  used                    locked, shared, by each command that has the entry
 //	  filling                 locked by the one command that may fill it
+//	  stamp                   what the kernel said of the files when they had these contents
 //	  data/                   the caller's
 //	  ready                   made once data is whole, and removed before it
 //
@@ -30,6 +31,7 @@ const (
 	lockName    = "candor.lock"
 	usedName    = "used"
 	fillingName = "filling"
+	stampName   = "stamp"
 	dataName    = "data"
 	readyName   = "ready"
 
@@ -64,6 +66,11 @@ func (c Cache) Take(ctx context.Context, key Key) (*Entry, error) {
 	e := &Entry{cache: c, key: key}
 	if err := os.MkdirAll(e.path(""), privateDir); err != nil {
 		return nil, unusable(err)
+	}
+	if kept, _ := os.ReadFile(e.path(stampName)); key.stamp != "" && stamp(kept) != key.stamp {
+		if err := os.WriteFile(e.path(stampName), []byte(key.stamp), privateFile); err != nil {
+			return nil, unusable(err)
+		}
 	}
 	now := time.Now()
 	if err := os.Chtimes(e.path(""), now, now); err != nil {

@@ -127,7 +127,7 @@ func TestAKeyChangesWithAnyByteAndWithTheReading(t *testing.T) {
 		check(t, os.Chtimes(path, then, then))
 		files, err := datasets.Find([]string{path}, "")
 		check(t, err)
-		key, err := KeyOf(t.Context(), []byte(reading), files)
+		key, err := Cache{}.KeyOf(t.Context(), []byte(reading), files, time.Now())
 		check(t, err)
 		return key
 	}

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"regexp"
+	"time"
 
 	"github.com/zeebo/xxh3"
 
@@ -17,6 +18,7 @@ import (
 // Key names an entry. A newer one with the same reading replaces it.
 type Key struct {
 	reading, contents [16]byte
+	stamp             stamp
 	// once means that the entry is removed when it is closed.
 	once bool
 }
@@ -32,10 +34,13 @@ func Once() Key {
 	return k
 }
 
-// KeyOf returns the key of some files as they are now. reading says which were asked for, and how they are
-// read. It takes in every byte, since a file can change and keep its size and time, and the program's
-// own file, since another build may read by other rules.
-func KeyOf(ctx context.Context, reading []byte, files datasets.Listing) (Key, error) {
+// Same reports whether two keys name one entry.
+func (k Key) Same(other Key) bool { return k.name() == other.name() }
+
+// KeyOf returns the key of some files as they are at now. reading says which were asked for, and how they are
+// read. A file can change and keep its size and time, so the key takes in every byte, unless an entry has the
+// files' [stamp]. It takes in the program's own file too, since another build may read by other rules.
+func (c Cache) KeyOf(ctx context.Context, reading []byte, files datasets.Listing, now time.Time) (Key, error) {
 	program, err := os.Executable()
 	if err != nil {
 		return Key{}, err
@@ -44,16 +49,27 @@ func KeyOf(ctx context.Context, reading []byte, files datasets.Listing) (Key, er
 	if err != nil {
 		return Key{}, err
 	}
-	contents := xxh3.New()
-	fmt.Fprintf(contents, "%d %d %q\n", build.Size(), build.ModTime().UnixNano(), files.Others)
+	listing := fmt.Appendf(nil, "%d %d %q\n", build.Size(), build.ModTime().UnixNano(), files.Others)
 	for _, part := range files.Parts {
-		fmt.Fprintf(contents, "%q %d %d\n", part.Path, part.Size, part.Modified.UnixNano())
+		listing = fmt.Appendf(listing, "%q %d %d\n", part.Path, part.Size, part.Modified.UnixNano())
+	}
+	digest := sha256.Sum256(reading)
+	key := Key{reading: [16]byte(digest[:16]), stamp: stampOf(listing, files.Parts, now)}
+	if c.recall(&key) {
+		return key, nil
+	}
+	if key.stamp != "" && !flush(files.Parts) {
+		key.stamp = ""
+	}
+	contents := xxh3.New()
+	_, _ = contents.Write(listing) // never fails
+	for _, part := range files.Parts {
 		if err := copyFile(ctx, contents, part.Path); err != nil {
 			return Key{}, datasets.Unreadable(part.Path, err)
 		}
 	}
-	digest := sha256.Sum256(reading)
-	return Key{reading: [16]byte(digest[:16]), contents: contents.Sum128().Bytes()}, nil
+	key.contents = contents.Sum128().Bytes()
+	return key, nil
 }
 
 func copyFile(ctx context.Context, to io.Writer, path string) error {
