@@ -57,3 +57,12 @@ func TestAnItemIsChangedOrRemovedAlone(t *testing.T) {
 		t.Errorf("the source is %q, want %q", got, want)
 	}
 }
+
+func TestAKeyOfAnItemIsRemovedAlone(t *testing.T) {
+	for _, c := range [][3]string{
+		{"in a block", "a:\n  - b: 1\n    c: {d: 2}\n", "a:\n  - b: 1\n"},
+		{"in flow", "a:\n  - {b: 1, c: {d: 2}}\n", "a:\n  - {b: 1}\n"},
+	} {
+		inEachLineEnding(t, c[0], c[1], c[2], func(text string) (string, error) { return Delete(text, []string{"a", "0", "c"}) })
+	}
+}

@@ -92,6 +92,9 @@ func withLines(text string, at int, lines, newline string) string {
 
 // holdsOnly reports whether an entry has nothing but another in it: not even a comment.
 func (d *document) holdsOnly(outer, inner entry) bool {
+	if outer.in.Kind == yaml.SequenceNode { // a list's item has no key, and stays
+		return false
+	}
 	around := d.text[d.afterKey(outer):d.start(inner.key())]
 	if isFlow(inner.in) {
 		around += d.text[d.entryEnd(inner):d.entryEnd(outer)]
