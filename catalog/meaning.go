@@ -51,8 +51,17 @@ type Caveat struct {
 
 // Question is a request that is worth keeping.
 type Question struct {
-	Question string  `yaml:"question"`
-	Request  Request `yaml:"request"`
+	Question string        `yaml:"question"`
+	Request  Request       `yaml:"request"`
+	Chart    QuestionChart `yaml:"chart"`
+}
+
+// QuestionChart says how a report draws a question's answer. X, Y and Series name columns of it.
+type QuestionChart struct {
+	Kind   string   `yaml:"kind" json:"kind,omitempty"`
+	X      string   `yaml:"x" json:"x,omitempty"`
+	Y      []string `yaml:"y" json:"y,omitempty"`
+	Series string   `yaml:"series" json:"series,omitempty"`
 }
 
 // Calendar holds the defaults for weeks, fiscal years and the time zone.

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/internal/message"
 )
 
 // Part is one file of a source, as it was when found.
@@ -202,5 +203,5 @@ func Unreadable(path string, err error) error {
 // Changed is the error for a source that was written to while it was read.
 func Changed(label string) error {
 	return catalog.Errorf(catalog.BadInput, "%s changed while it was being read", catalog.Quote(label)).
-		Fix("wait until it is complete, then load it again")
+		Fix("wait until it is complete, then %s", message.LoadAgain)
 }

@@ -140,13 +140,13 @@ func (u *Union) noticeGaps() {
 // Unrelated is the error for two files that can't be parts of one entity.
 func Unrelated(first, second, how string) error {
 	folder, _, inFolder := strings.Cut(second, "/")
-	fix := "leave out --as"
+	pattern := ""
 	if inFolder {
-		fix = "end the path with " + folder + "/*" + path.Ext(second)
+		pattern = folder + "/*" + path.Ext(second)
 	}
 	return catalog.Errorf(catalog.BadInput, "%s and %s %s, so they are not parts of one table",
 		catalog.Quote(first), catalog.Quote(second), how).
-		Fix("to load each file as an entity, %s", fix)
+		Fix("%s", message.LoadApart(pattern))
 }
 
 // TooWide is the error for a file past [MaxColumns].

@@ -14,6 +14,7 @@ type SavedQuestion struct {
 	// Request is nil, and Err says why, if it does not bind.
 	Request query.Paged
 	Err     error
+	Chart   catalog.QuestionChart
 }
 
 // Questions returns the saved questions in their order, and counts those that are withheld from the role. Nothing is logged.
@@ -29,7 +30,7 @@ func (e *Engine) Questions(ctx context.Context) (saved []SavedQuestion, withheld
 		case ctx.Err() != nil:
 			return nil, 0, ctx.Err()
 		case err == nil:
-			saved = append(saved, SavedQuestion{Question: q.Question, Request: req})
+			saved = append(saved, SavedQuestion{Question: q.Question, Request: req, Chart: q.Chart})
 		case catalog.AsError(err).Code == catalog.RedactedField:
 			withheld++
 		default:

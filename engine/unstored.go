@@ -7,6 +7,7 @@ import (
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/engine/internal/bind"
 	"github.com/candor/candor/engine/result"
+	"github.com/candor/candor/internal/message"
 )
 
 var askAgain = strings.NewReplacer("load again with", "ask again with", "load it again", "ask again", "it is loaded again", "you ask again")
@@ -43,6 +44,7 @@ func (c *call) fitRemedies(notices []result.Notice) {
 	}
 	for i := range notices {
 		n := &notices[i]
+		n.Message, n.Parts = message.AboutFiles(n.Message, n.Parts)
 		if n.Flag != "" || n.Code == catalog.RowsRejected {
 			n.Message = askAgain.Replace(n.Message)
 		}

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/internal/message"
 )
 
 // sheet reads a worksheet as records.
@@ -92,7 +93,7 @@ func (p *pass) chooseSheet(book *workbook) (string, error) {
 		listed[i] = catalog.Quote(names[i])
 	}
 	return "", catalog.Errorf(catalog.BadInput, "%s %s", catalog.Quote(p.part.Label), fault).
-		Fix("choose one of %s with --sheet, or load them all with --all-sheets", strings.Join(listed, ", "))
+		Fix("choose one of %s with --sheet%s", strings.Join(listed, ", "), message.OrAllSheets)
 }
 
 // lastRow returns the number of the last row that has values, looking at no more than most of them.

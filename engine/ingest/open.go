@@ -10,6 +10,7 @@ import (
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/datasets"
 	"github.com/candor/candor/datasets/tabular"
+	"github.com/candor/candor/internal/message"
 )
 
 // open returns the job as its reader is to see it: each part is a file on disk that holds one table.
@@ -48,8 +49,8 @@ func (j *job) chooseTable(ctx context.Context) error {
 		}
 		if len(names) > 1 {
 			listed := joined(names[:min(len(names), catalog.ListLimit)], catalog.Quote)
-			return catalog.Errorf(catalog.BadInput, "%s has several tables, and they can't all be %s", catalog.Quote(part.Label), catalog.Quote(j.Name)).
-				Fix("choose one of %s with --table, or give the file's path without --as", listed)
+			return catalog.Errorf(catalog.BadInput, "%s has several tables", catalog.Quote(part.Label)).
+				Fix("choose one of %s with --table%s", listed, message.OrAllTables)
 		}
 		j.Options.Table = names[0]
 	}

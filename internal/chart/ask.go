@@ -136,10 +136,11 @@ func (a *asker) rows(ctx context.Context, req query.Rows) (*Chart, error) {
 			req.Fields = fields
 		}
 	}
-	if !page.Truncated || req.PageToken != "" || len(page.Rows) == req.PageSize {
+	complete, fieldsNamed := !page.Truncated || len(page.Rows) == req.PageSize, len(req.Fields) == 0 && len(a.opts.Y) > 0
+	if req.PageToken != "" || complete && !fieldsNamed {
 		return build(page, req, a.opts, a.known)
 	}
-	// Wide rows fill pages fast, so the rest is fetched without the fields that won't be drawn.
+	// The rows are fetched again without the fields that won't be drawn, which fill pages fast and bring notices of their own.
 	r, err := assign(read(page, req, a.opts, a.known), a.opts)
 	if err != nil {
 		return nil, err

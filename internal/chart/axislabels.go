@@ -81,6 +81,10 @@ func (c *Chart) nameSlots(s *sheet, places slotPlaces) {
 		texts = append(texts, slot.marked())
 		level = level && widest(strings.Fields(slot.marked())) <= places.band-4 && len(wrap(slot.marked(), textSize, places.band-4)) <= 2
 	}
+	if !level && c.kind == line && numbered(c.x.column, c.x.slots) && widest(texts) < 80 {
+		nameSome(s, places, texts)
+		return
+	}
 	const leastSize = 8
 	depth := 0.0
 	for i := 0; i < len(texts); i += int(math.Ceil(leastSize / places.band)) {
@@ -102,4 +106,14 @@ func (c *Chart) nameSlots(s *sheet, places slotPlaces) {
 		depth = max(depth, 14+widthOf(name.text, name.size)*math.Sin(name.slant*math.Pi/180))
 	}
 	s.y += depth
+}
+
+// nameSome labels every few of the places along a line, where a reader can count the ones between.
+func nameSome(s *sheet, places slotPlaces, texts []string) {
+	for i := 0; i < len(texts); i += int(math.Ceil((widest(texts) + 16) / places.band)) {
+		x := places.middles[i]
+		s.line(rule, xy{x, s.y}, xy{x, s.y + 4})
+		s.text(muted, x, s.y+14, middle, texts[i])
+	}
+	s.y += 22
 }

@@ -70,10 +70,12 @@ func (c *Chart) figures(p *panel, slot int) (figures []figure) {
 		}
 		return figures
 	}
-	if reach := p.stack(slot); c.totalled && len(pieces) > 0 {
-		return []figure{{text: Number(reach.low+reach.high, p.symbol()), at: reach.high}}
+	reach := p.stack(slot)
+	sum := Number(reach.low+reach.high, p.symbol())
+	if !c.totalled || len(pieces) == 0 || sum == "100%" { // the axis already shows a whole
+		return nil
 	}
-	return nil
+	return []figure{{text: sum, at: reach.high}}
 }
 
 // widestFigure measures the figures that lie below zero, or those that don't.

@@ -76,7 +76,7 @@ func build(p *result.Page, req query.Paged, opts Options, known knowledge) (*Cha
 		return nil, err
 	}
 	c := &Chart{Envelope: &p.Envelope, Request: req, Caveats: f.caveats, by: r.series}
-	c.Title = clean(cmp.Or(opts.Title, p.Entity+": "+r.title()))
+	c.Title = clean(cmp.Or(opts.Title, render.Subject(p.Entity)+": "+r.title()))
 	if err := c.choose(f, r, kind(opts.Kind)); err != nil {
 		return nil, err
 	}

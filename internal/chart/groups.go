@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/candor/candor/engine/query"
 	"github.com/candor/candor/internal/lazy"
@@ -96,6 +97,8 @@ func keyColumn(name string, g query.Group, position int) *column {
 	}
 	switch {
 	case g.As != "" && g.As != string(g.Grain):
+	case c.grain != "" && strings.EqualFold(field, string(c.grain)):
+		c.label = clean(field)
 	case c.grain != "":
 		c.label = cmp.Or(grainWords[c.grain], string(c.grain)) + " of " + clean(field)
 	case c.binWidth > 0:

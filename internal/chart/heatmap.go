@@ -34,6 +34,10 @@ func (c *Chart) heatMap(s *sheet, p *panel) {
 		return
 	}
 	s.shadeKey(all, p.symbol(), s.left+margin+8)
+	if c.by != nil {
+		s.text(muted, s.left, s.y+4, start, shorten(c.by.label, textSize, s.room()))
+		s.y += 14
+	}
 	top := s.y
 	s.y += height * float64(len(names))
 	places := c.placeSlots(s, s.left+margin+8, false)

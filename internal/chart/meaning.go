@@ -109,6 +109,11 @@ func (f formulas) counts(text string) bool {
 	return o.op == "count" && !strings.HasPrefix(strings.ToLower(o.args[0]), "distinct")
 }
 
+// AddsUp reports whether a measure's values for some groups add up to its value for all of them.
+func AddsUp(m query.Measure, definitions map[string]string) bool {
+	return formulas(definitions).adds(measureText(m))
+}
+
 // adds reports whether the values of a measure for some groups add up to its value for all of them.
 func (f formulas) adds(text string) bool {
 	// Each step may double the work, since a name can be used twice.

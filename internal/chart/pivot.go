@@ -65,17 +65,28 @@ func unpivot(p *result.Page, rows []result.Row, req query.Groups, key string, op
 	return long
 }
 
+// PivotHeading words the name of a column of a pivot by some key: as a period, if it starts with one.
+func PivotHeading(name string, key query.Group) string {
+	grain, _, _ := bucket(key)
+	heading, measure, _ := strings.Cut(name, " ")
+	start := catalog.Value{Kind: kindOf([]string{heading}), Text: heading}
+	if _, isTime := start.Time(); grain == "" || !isTime && start.Kind != catalog.Integer {
+		return name
+	}
+	return strings.TrimSpace(Period(start, grain) + " " + measure)
+}
+
 // namePeriods labels the columns of a pivot by time, and marks those that are unfinished.
 func (f *frame) namePeriods(key query.Group) {
 	grain, _, _ := bucket(key)
 	for _, c := range f.columns {
-		heading, measure, _ := strings.Cut(c.name, " ")
+		heading, _, _ := strings.Cut(c.name, " ")
 		start := catalog.Value{Kind: kindOf([]string{heading}), Text: heading}
 		if grain == "" || c.isKey {
 			continue
 		}
-		if _, isTime := start.Time(); isTime || start.Kind == catalog.Integer {
-			c.label = strings.TrimSpace(Period(start, grain) + " " + clean(measure))
+		if label := PivotHeading(c.name, key); label != c.name {
+			c.label = clean(label)
 		}
 		if slices.ContainsFunc(f.page.Notices, func(n result.Notice) bool { return n.In == "" && slices.Contains(n.Buckets, start) }) {
 			c.unfinished = Period(start, grain)

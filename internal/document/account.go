@@ -40,6 +40,7 @@ func (a *account) warn(format string, args ...any) {
 // accountOf words an envelope. t is the table that it is shown with.
 func accountOf(q Question, e result.Envelope, t *table) *account {
 	asked := render.AskedBy(q.Request, q.Label)
+	asked.Doubts = q.Doubts
 	request, _ := result.Encode(q.Request) // it has been answered, so it encodes
 	a := &account{Scope: scopeOf(asked.Groups), Definitions: formulasOf(asked.Groups, e.Definitions), Request: render.Safe(string(request))}
 	listed := map[string]bool{}

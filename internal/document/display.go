@@ -21,9 +21,10 @@ type display struct {
 }
 
 func displayOf(a *Answer) *display {
-	d := &display{table: newTable(a.Request, a.Page)}
-	for _, item := range a.Page.Rows {
-		d.rows = append(d.rows, d.row(a.Page, item))
+	page := WithRowTotals(a.Request, a.Page)
+	d := &display{table: newTable(a.Request, page)}
+	for _, item := range page.Rows {
+		d.rows = append(d.rows, d.row(page, item))
 	}
 	d.settle(true)
 	d.noted = d.noted && a.Page.Changes == nil // the cells show what changed

@@ -27,6 +27,8 @@ type Question struct {
 	Chart chart.Options
 	// Label, if not nil, names a condition by its path.
 	Label func(path string) string
+	// Doubts are warnings that the request may not be what its author meant.
+	Doubts []string
 }
 
 // Answer is one section of a document.

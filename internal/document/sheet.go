@@ -48,6 +48,7 @@ func (s *Sheet) Started() bool { return s.out != nil }
 
 // Add takes the next rows. It refuses at once a result that no sheet could hold.
 func (s *Sheet) Add(p *result.Page) error {
+	p = WithRowTotals(s.question.Request, p)
 	if s.page == nil {
 		if err := s.begin(*p); err != nil {
 			return err

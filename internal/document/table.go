@@ -9,6 +9,7 @@ import (
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/engine/query"
 	"github.com/candor/candor/engine/result"
+	"github.com/candor/candor/internal/chart"
 	"github.com/candor/candor/internal/marks"
 	"github.com/candor/candor/internal/render"
 )
@@ -28,6 +29,8 @@ type table struct {
 
 type column struct {
 	result.Column
+	// label, if not "", heads it in place of its name.
+	label string
 	unit  string
 	grain query.Op
 	// amount tells a quantity from a number that may be a year or an id. A share runs from 0 to 1, and points from 0 to 100.
@@ -38,9 +41,9 @@ type column struct {
 
 func (c column) heading() string {
 	if c.unit == "" {
-		return c.Name
+		return cmp.Or(c.label, c.Name)
 	}
-	return c.Name + " (" + c.unit + ")"
+	return cmp.Or(c.label, c.Name) + " (" + c.unit + ")"
 }
 
 type row struct {
@@ -76,9 +79,10 @@ func newTable(req query.Paged, p *result.Page) *table {
 		return changesTable(p)
 	}
 	groups, grouped := req.(query.Groups)
-	keys := slices.DeleteFunc(slices.Clone(groups.GroupBy), func(key query.Group) bool {
+	isPivot := func(key query.Group) bool {
 		return groups.Pivot != "" && strings.EqualFold(cmp.Or(key.As, key.Field, key.Formula), groups.Pivot)
-	})
+	}
+	keys, pivot := slices.DeleteFunc(slices.Clone(groups.GroupBy), isPivot), slices.IndexFunc(groups.GroupBy, isPivot)
 	t := &table{marks: marks.New(req), keys: min(len(keys), len(p.Columns)), grouped: grouped, subtotals: slices.Contains(p.Notes, result.SubtotalNote)}
 	for i, c := range p.Columns {
 		next := column{Column: c, unit: p.Units[c.Name]}
@@ -88,6 +92,9 @@ func newTable(req query.Paged, p *result.Page) *table {
 			next.amount = grouped || next.unit != "" || c.Kind != catalog.Integer
 			next.share = c.Kind == catalog.Float && isCallOf(groups, c.Name, "shareOfTotal")
 			next.points = c.Kind == catalog.Float && isCallOf(groups, c.Name, "percentChange")
+		}
+		if i >= t.keys && pivot >= 0 {
+			next.label = chart.PivotHeading(c.Name, groups.GroupBy[pivot])
 		}
 		t.columns = append(t.columns, next)
 	}

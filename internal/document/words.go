@@ -18,13 +18,13 @@ func titleOf(req query.Paged, p *result.Page) string {
 	case p.Changes != nil:
 		return "Changes to " + p.Entity
 	case !grouped || len(groups.GroupBy) == 0:
-		return p.Entity
+		return render.Subject(p.Entity)
 	}
 	var keys []string
 	for _, key := range groups.GroupBy {
 		keys = append(keys, cmp.Or(key.As, key.Field, key.Formula))
 	}
-	return p.Entity + " by " + strings.Join(keys, " and ")
+	return render.Subject(p.Entity) + " by " + strings.Join(keys, " and ")
 }
 
 // scopeOf words what narrowed a request's rows and groups.

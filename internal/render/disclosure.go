@@ -164,6 +164,9 @@ func (s Screen) Disclosure(e *result.Envelope, asked Asked) {
 	}
 	s.named(e.FieldNotes)
 	s.units(e.Units)
+	for _, doubt := range asked.Doubts {
+		s.Warn("%s", doubt)
+	}
 	s.Withheld(e.Redacted)
 	s.Notices(e.Noticed, asked.Label)
 	if e.TiedWithNext {

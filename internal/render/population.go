@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -23,6 +24,8 @@ type Asked struct {
 	Noun string
 	// Label names a condition by its path.
 	Label func(path string) string
+	// Doubts are warnings that the request may not be what its author meant.
+	Doubts []string
 }
 
 // count words the size of a result. Subtotals count in it.
@@ -143,3 +146,6 @@ func keysInOrder(object json.RawMessage) (keys []string) {
 	}
 	return keys
 }
+
+// Subject is what a title calls an entity. A file goes without its folders, which the disclosure has.
+func Subject(entity string) string { return filepath.Base(entity) }

@@ -7,6 +7,7 @@ import (
 	"github.com/candor/candor/engine"
 	"github.com/candor/candor/engine/query"
 	"github.com/candor/candor/engine/result"
+	"github.com/candor/candor/internal/document"
 	"github.com/candor/candor/internal/marks"
 	"github.com/candor/candor/internal/render"
 )
@@ -36,7 +37,7 @@ func (a *app) answer(ctx context.Context, e *engine.Engine, f *pagedFlags, req q
 	if err := spareSources(e, &page.Envelope, f.output); err != nil {
 		return err
 	}
-	if err := a.toOutput(f.output, func(to render.Screen) error { return a.writePage(to, page, f) }); err != nil {
+	if err := a.toOutput(f.output, func(to render.Screen) error { return a.writePage(to, req, page, f) }); err != nil {
 		return err
 	}
 	if a.format == "csv" {
@@ -50,7 +51,7 @@ func (a *app) answer(ctx context.Context, e *engine.Engine, f *pagedFlags, req q
 	return nil
 }
 
-func (a *app) writePage(to render.Screen, page *result.Page, f *pagedFlags) error {
+func (a *app) writePage(to render.Screen, req query.Paged, page *result.Page, f *pagedFlags) error {
 	switch a.format {
 	case "json":
 		return writeJSON(to, page)
@@ -58,7 +59,7 @@ func (a *app) writePage(to render.Screen, page *result.Page, f *pagedFlags) erro
 		return writeText(to, a.appendRows(nil, page, true, f.raw))
 	}
 	if len(page.Rows) > 0 {
-		a.table(to, render.Tabulate(page, to.Width > 0))
+		a.table(to, render.Tabulate(document.WithRowTotals(req, page), to.Width > 0))
 	}
 	return nil
 }

@@ -72,6 +72,7 @@ func (a *app) writePicture(e *engine.Engine, f *pagedFlags, c *chart.Chart, aske
 	if err := spareSources(e, c.Envelope, f.output); err != nil {
 		return err
 	}
+	asked.Doubts = a.typed.doubts
 	var undrawn []string
 	err := a.toOutput(f.output, func(to render.Screen) (err error) {
 		if f.outputEndsIn(".svg") {

@@ -24,7 +24,8 @@ const filesHelp = `
 
 In place of ENTITY, give a file, a folder of parts, or - for standard input. The store is not
 touched. The flags of candor ingest that say how to read a file work here too, such as
---delimiter, --encoding, --date-order, --type, --sheet and --table.`
+--delimiter, --encoding, --date-order, --type, --sheet and --table. To ask a question of an
+answer about a file, write it with --all and pipe it to a second command that asks about -.`
 
 // orFile lets a command that asks about an entity ask about a file.
 func (a *app) orFile(cmd *cobra.Command) *cobra.Command {

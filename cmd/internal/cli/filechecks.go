@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"os"
-	"regexp"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -11,6 +10,7 @@ import (
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/datasets"
 	"github.com/candor/candor/engine/ingest"
+	"github.com/candor/candor/internal/message"
 	"github.com/candor/candor/internal/shell"
 )
 
@@ -53,20 +53,10 @@ func (a *app) isRead(file string, source ingest.Source) bool {
 	})
 }
 
-// ingestAdvice is what a failed load says that holds only for ingest, and what a question says in its place.
-var ingestAdvice = []struct{ said, instead string }{
-	{`, and they can't all be .*; choose`, "; choose"},
-	{`, or (give the file's path without --as|load them all with --all-sheets)`, ""},
-	{`to load each file as an entity, .*(?i:\.zip)/\*.*`, "choose one with --member."},
-	{`to load each file as an entity, .*`, "ask about one of them."},
-	{`load (it )?again`, "ask again"},
-}
-
+// withoutIngestAdvice leaves a failed load only the remedies that a question can follow.
 func withoutIngestAdvice(err error) error {
 	if failure, ok := errors.AsType[*catalog.Error](err); ok {
-		for _, advice := range ingestAdvice {
-			failure.Message = regexp.MustCompile(advice.said).ReplaceAllString(failure.Message, advice.instead)
-		}
+		failure.Message, failure.Parts = message.AboutFiles(failure.Message, failure.Parts)
 	}
 	return err
 }

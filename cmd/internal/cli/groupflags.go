@@ -115,8 +115,9 @@ func (g *groupFlags) group(r reader, req *query.Groups) error {
 	}
 	sofar.Having, sofar.Paging = slices.Concat(tests, req.Having), req.Paging
 	*req = sofar
-	if g.shape.top != "" {
-		r.largestFirst(req)
+	if g.shape.top == "" {
+		return nil
 	}
-	return nil
+	r.largestFirst(req)
+	return r.topWithin(g.shape.top, req)
 }

@@ -23,7 +23,7 @@ func (a *app) handOn(ctx context.Context, e *engine.Engine, f *pagedFlags, req q
 	if err := a.needsFile(f.output); err != nil {
 		return err
 	}
-	q := document.Question{Chart: f.chart.options, Label: f.label}
+	q := document.Question{Chart: f.chart.options, Label: f.label, Doubts: a.typed.doubts}
 	q.Request, _ = document.Unpaged(req)
 	var told answered
 	err := a.toBinary(f.output, func(to io.Writer, folder string) (err error) {

@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/internal/chart"
 	"github.com/candor/candor/internal/document"
 	"github.com/candor/candor/internal/render"
 )
@@ -60,8 +61,8 @@ func (r *report) fillSheets(ctx context.Context, book *document.Workbook) error 
 // each has every question answered, or else excused. excuse reports whether the document can go on.
 func (r *report) each(ctx context.Context, answer func(q document.Question, size int) (answered, error), excuse func(title, why string) bool) error {
 	for _, saved := range r.questions {
-		q := document.Question{}
-		q.Chart.Title = saved.Question
+		drawn := saved.Chart
+		q := document.Question{Chart: chart.Options{Title: saved.Question, Kind: drawn.Kind, X: drawn.X, Y: drawn.Y, Series: drawn.Series}}
 		told, err := answered{}, saved.Err
 		if err == nil {
 			var size int

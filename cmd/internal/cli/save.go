@@ -2,14 +2,17 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/cmd/internal/meaning"
 	"github.com/candor/candor/engine"
 	"github.com/candor/candor/engine/query"
+	"github.com/candor/candor/internal/chart"
 	"github.com/candor/candor/internal/render"
 	"github.com/candor/candor/internal/shell"
 )
@@ -23,7 +26,7 @@ type saveFlags struct {
 func (a *app) takesSave(cmd *cobra.Command, f *saveFlags) {
 	f.cmd = cmd
 	onceVar(cmd, &f.view, "save", "keep the request as a view of this `name`, to be used as an entity")
-	onceVar(cmd, &f.question, "save-question", "keep the request under this `title`, for candor report")
+	onceVar(cmd, &f.question, "save-question", "keep the request under this `title`, with its chart's flags, for candor report")
 	textFlag(cmd, "description", "with --save, `text` that says what the view holds")
 	complete(cmd, "save", cobra.NoFileCompletions)
 	complete(cmd, "save-question", cobra.NoFileCompletions)
@@ -44,7 +47,11 @@ func (f saveFlags) check(format string) error {
 	case f.view == "":
 		flag = "--save-question"
 	}
-	for _, other := range []string{"output", "all", "chart", "kind", "x", "y", "series", "title", "page-token", "format"} {
+	refused := []string{"output", "all", "title", "page-token", "format"}
+	if f.view != "" {
+		refused = append(refused, "chart", "kind", "x", "y", "series")
+	}
+	for _, other := range refused {
 		if f.cmd.Flags().Changed(other) && (other != "format" || !slices.Contains([]string{"table", "json"}, format)) {
 			return badUsage("%s keeps the request and gives no answer, so it takes no --%s", flag, other).Fix("save it first, and then ask for it")
 		}
@@ -61,6 +68,9 @@ func (a *app) save(ctx context.Context, e *engine.Engine, f *selectionFlags, req
 	if a.openFile != nil {
 		return badUsage("A request that is kept can read only the store, and this one reads a file").Fix("load it with candor ingest, then ask about its entity")
 	}
+	if len(a.typed.doubts) > 0 { // no later answer would carry them
+		return badUsage("Nothing was saved, since a condition may not mean what it seems to").Fix("write it as the warning says")
+	}
 	entry := entryOf(req)
 	if f.save.view != "" {
 		req = withoutPageSize(req) // a limit may be larger than any page
@@ -68,13 +78,19 @@ func (a *app) save(ctx context.Context, e *engine.Engine, f *selectionFlags, req
 	if err := e.Validate(ctx, req); err != nil {
 		return err
 	}
+	drawn := f.chart.options
+	if f.wantsChart() {
+		if _, err := chart.Ask(ctx, e, req, drawn); err != nil && !errors.Is(err, chart.ErrNothing) {
+			return err
+		}
+	}
 	s, _, err := a.openStore()
 	if err != nil {
 		return err
 	}
 	var saved *meaning.Saved
 	if f.save.view == "" {
-		saved, err = meaning.SaveQuestion(ctx, s, f.save.question, entry)
+		saved, err = meaning.SaveQuestion(ctx, s, f.save.question, entry, catalog.QuestionChart{Kind: drawn.Kind, X: drawn.X, Y: drawn.Y, Series: drawn.Series})
 	} else if entry, err = asView(entry, f.stages.union != nil); err == nil {
 		saved, err = meaning.SaveView(ctx, s, f.save.view, textOf(f.save.cmd, "description"), entry)
 	}

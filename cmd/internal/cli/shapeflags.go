@@ -20,7 +20,7 @@ type shapeFlags struct {
 func (a *app) takesShape(cmd *cobra.Command, f *shapeFlags) {
 	flags := cmd.Flags()
 	onceVar(cmd, &f.pivot, "pivot", "make a column of each value of this `key`")
-	onceVar(cmd, &f.top, "top", "keep a key's `N` largest values and gather the rest; or 'N KEY by MEASURE'")
+	onceVar(cmd, &f.top, "top", "keep a key's `N` largest values and gather the rest; or 'N KEY by MEASURE', or 'N per KEY'")
 	flags.BoolVar(&f.totals, "totals", false, "also give each measure over all the matching rows")
 	flags.BoolVar(&f.subtotals, "subtotals", false, "add a row after each run of leading keys, and one for the whole")
 	flags.BoolVar(&f.fillGaps, "fill-gaps", false, "add the empty periods or bins")

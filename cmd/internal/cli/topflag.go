@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,7 +13,7 @@ import (
 
 var (
 	topRowsPhrasing = phrasing{flag: "--top", form: "N [per FIELD,…] by FIELD [asc] [no-ties]", clauses: []string{"per", "by"}, switches: []string{"asc", "desc", "no-ties"}}
-	topKeyPhrasing  = phrasing{flag: "--top", form: "N [KEY] [by MEASURE]", clauses: []string{"per", "by"}}
+	topKeyPhrasing  = phrasing{flag: "--top", form: "N [KEY | per KEY,…] [by MEASURE]", clauses: []string{"per", "by"}}
 )
 
 // readTop reads a phrase that starts with a count. rest is what follows that in its head.
@@ -65,13 +66,8 @@ func (r reader) largestFirst(req *query.Groups) {
 	if len(req.GroupBy) != 1 || req.OrderBy != nil || req.Pivot != "" {
 		return
 	}
-	first := query.Measure{Function: "count"}
-	if len(req.Measures) > 0 {
-		first = req.Measures[0]
-	}
-	unnamed := strings.TrimSuffix(string(first.Function)+"_"+first.Field, "_")
 	sorted := *req
-	sorted.OrderBy = []query.Order{{Field: cmp.Or(req.GroupBy[0].Top.By, first.As, bare(first.Formula), unnamed), Direction: query.Descending}}
+	sorted.OrderBy = []query.Order{{Field: cmp.Or(req.GroupBy[0].Top.By, firstMeasure(*req)), Direction: query.Descending}}
 	if r.binds(sorted, "orderBy") {
 		*req = sorted
 	}
@@ -84,8 +80,7 @@ func topKey(text string, req *query.Groups) error {
 		return err
 	}
 	if said.has("per") {
-		return badUsage("--top ranks a key's values over all the rows, so it takes no per").
-			Fix("for the best within each, use --having 'rank(MEASURE per %s) <= %d'", said["per"], n)
+		return nil // it waits for the measures, in topWithin
 	}
 	var names []string
 	var fit []int
@@ -108,3 +103,49 @@ func topKey(text string, req *query.Groups) error {
 	req.GroupBy[fit[0]].Top = query.Top{N: n, By: bare(said["by"])}
 	return nil
 }
+
+// firstMeasure is what the answer will call its first measure.
+func firstMeasure(req query.Groups) string {
+	if len(req.Measures) == 0 {
+		return "count"
+	}
+	first := req.Measures[0]
+	return cmp.Or(first.As, bare(first.Formula), strings.TrimSuffix(string(first.Function)+"_"+first.Field, "_"))
+}
+
+// topWithin reads a --top that has per. It keeps the best groups for each value of some keys, with their ties, and drops the rest.
+func (r reader) topWithin(text string, req *query.Groups) error {
+	n, rest, said, err := readTop(topKeyPhrasing, text)
+	if err != nil || !said.has("per") {
+		return err
+	}
+	switch {
+	case rest != "":
+		return topKeyPhrasing.refuse(text, "has both a key and per")
+	case req.Pivot != "" || req.Subtotals:
+		return badUsage("--top with per drops groups, so it takes no --pivot or --subtotals").Fix("--save it, and ask that of the view")
+	}
+	var names, per []string
+	for _, key := range req.GroupBy {
+		names = append(names, keyName(key))
+	}
+	var order []query.Order
+	for _, name := range r.bareNames(said["per"]) {
+		if !among(names, name) {
+			return badUsage("--top is per %s, which is not a key of --by", catalog.Quote(name)).Fix("add it with --by")
+		}
+		per, order = append(per, inFormula(name)), append(order, query.Order{Field: name})
+	}
+	if len(per) >= len(names) {
+		return badUsage("--top is per every key, so there is nothing to rank").Fix("add --by for what is to be ranked")
+	}
+	by := cmp.Or(bare(said["by"]), firstMeasure(*req))
+	r.typed[fmt.Sprintf("having[%d]", len(req.Having))] = "--top"
+	req.Having = append(req.Having, query.Filter{Formula: fmt.Sprintf("rank(%s per %s) <= %d", inFormula(by), strings.Join(per, ", "), n)})
+	if req.OrderBy == nil {
+		req.OrderBy = slices.Concat(order, []query.Order{{Field: by, Direction: query.Descending}})
+	}
+	return nil
+}
+
+func inFormula(name string) string { return "[" + strings.ReplaceAll(name, "]", "]]") + "]" }

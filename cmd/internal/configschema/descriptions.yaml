@@ -46,6 +46,12 @@ Caveat:
 Question:
   question: The question, in words.
   request: The request that answers it, as query_entity or aggregate_entity takes it.
+  chart: How candor report draws the answer. What is left out is chosen to suit it.
+QuestionChart:
+  kind: One of bar, stacked, horizontal, line, scatter and heatmap.
+  x: The column along the axis.
+  y: The columns whose values are drawn.
+  series: The column whose values each get a colour.
 Calendar:
   weekStart: The first day of a week. The default is monday.
   fiscalYearStart: The first month of a fiscal year, from 1 to 12.

@@ -75,14 +75,15 @@ func (v *viewSaver) try(ctx context.Context, before, after *draft) error {
 }
 
 // SaveQuestion keeps a request as a question.
-func SaveQuestion(ctx context.Context, s *store.Store, title string, request query.Entry) (*Saved, error) {
-	q := &questionSaver{Saved{Edit: Edit{Kind: questionKind, Name: title, Entity: request.Entity, Change: Added}}, request}
+func SaveQuestion(ctx context.Context, s *store.Store, title string, request query.Entry, chart catalog.QuestionChart) (*Saved, error) {
+	q := &questionSaver{Saved{Edit: Edit{Kind: questionKind, Name: title, Entity: request.Entity, Change: Added}}, request, chart}
 	return &q.Saved, apply(ctx, s, q, &q.Edit)
 }
 
 type questionSaver struct {
 	Saved
 	request query.Entry
+	chart   catalog.QuestionChart
 }
 
 func (q *questionSaver) propose(_ context.Context, before *draft, p *patch) error {
@@ -93,14 +94,31 @@ func (q *questionSaver) propose(_ context.Context, before *draft, p *patch) erro
 	if err != nil {
 		return err
 	}
+	chart, err := written(q.chart)
+	if err != nil {
+		return err
+	}
 	i := before.question(q.Name)
 	if i < 0 {
-		p.text, p.err = yamledit.Append(p.text, place{"questions"}, append(with(nil, "question", q.Name), yamledit.Entry{Key: "request", Value: request}))
+		entry := append(with(nil, "question", q.Name), yamledit.Entry{Key: "request", Value: request})
+		if len(chart) > 0 {
+			entry = append(entry, yamledit.Entry{Key: "chart", Value: chart})
+		}
+		p.text, p.err = yamledit.Append(p.text, place{"questions"}, entry)
 		return nil
 	}
 	q.Name = before.config.Questions[i].Question
 	at := place{"questions", strconv.Itoa(i), "request"}
 	p.set(at, append(with(nil, "description", before.config.Questions[i].Request.Description), request...))
+	if old := before.config.Questions[i].Chart; old.Kind+old.X+old.Series != "" || len(old.Y) > 0 {
+		at = place{"questions", strconv.Itoa(i)} // so that the chart is shown with what was replaced
+		if len(chart) == 0 {
+			p.remove(place{"questions", strconv.Itoa(i), "chart"})
+		}
+	}
+	if len(chart) > 0 {
+		p.set(place{"questions", strconv.Itoa(i), "chart"}, chart)
+	}
 	if p.text != before.text {
 		q.Change, q.Previous = Replaced, yamledit.Source(before.text, at)
 	}
@@ -114,9 +132,9 @@ func (d *draft) question(title string) int {
 	return catalog.Match(d.config.Questions, func(q catalog.Question) string { return q.Question }, title)
 }
 
-// written spells a request for candor.yaml, where its key is its name.
-func written(request query.Entry) (yamledit.Mapping, error) {
-	text, err := json.Marshal(request)
+// written spells a chart or a request for candor.yaml, where a request's key is its name.
+func written[T query.Entry | catalog.QuestionChart](setting T) (yamledit.Mapping, error) {
+	text, err := json.Marshal(setting)
 	if err != nil {
 		return nil, err
 	}

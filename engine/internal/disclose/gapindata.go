@@ -36,7 +36,7 @@ func gapsInData(s subject) []step {
 
 func gapInData(label string, origin *ir.Origin, gap catalog.Finding) say {
 	parts := message.Fact("%s has a gap from %s to %s, so this answer lacks that time", catalog.Quote(label), gap.From, gap.To).
-		Tell("report it as missing, not as zero").Fix("filter to one side of it, or if nothing happened then, expect it in candor.yaml")
+		Tell("report it as missing, not as zero").Fix("filter to one side of it%s", message.OrExpectGap)
 	return say{Code: catalog.GapInData, Field: label, From: gap.From, To: gap.To, Parts: parts, Fix: &result.Fix{Config: expectGap(origin)}}
 }
 

@@ -17,7 +17,7 @@ func inferredRelationships(s subject) []step {
 		}
 		parts := message.Fact("%s was inferred from names and values (%s = %s of %s), not declared",
 			catalog.Quote(r.Label), catalog.Quote(r.Keys[0][0].Name), catalog.Quote(r.Keys[0][1].Name), catalog.Quote(r.To.Name)).
-			Tell("say that the answer assumes it").Fix("if it is right, have it declared in candor.yaml")
+			Tell("say that the answer assumes it").Fix("%s", message.DeclareLink)
 		steps = append(steps, say{Code: result.InferredRelationship, Relationship: r.Label, Parts: parts})
 	}
 	return steps
