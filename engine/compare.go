@@ -8,6 +8,7 @@ import (
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/engine/internal/bind"
 	"github.com/candor/candor/engine/internal/disclose"
+	"github.com/candor/candor/engine/internal/ir"
 	"github.com/candor/candor/engine/internal/plan"
 	"github.com/candor/candor/engine/query"
 	"github.com/candor/candor/engine/result"
@@ -43,12 +44,12 @@ func (c *call) comparison(ctx context.Context, req query.Changes) (*listing, err
 				Fix("%s a %s with more fields", message.Send, message.Key).At("key")
 		}
 	}
-	l := &listing{Input: p.Input, result: p.Statement, tally: &p.Counts, size: p.Applied.PageSize, applied: p.Applied, blank: result.Page{Columns: p.Columns(), Types: p.Types}}
-	l.disclose = func(env *result.Envelope, run checker, tallied []catalog.Value, _ plan.Values) (itemMaker, error) {
+	l := &listing{Input: p.Input, result: p.Statement, tallies: []ir.Select{p.Counts}, size: p.Applied.PageSize, applied: p.Applied, blank: result.Page{Columns: p.Columns(), Types: p.Types}}
+	l.disclose = func(env *result.Envelope, run checker, tallied [][]catalog.Value, _ plan.Values) (itemMaker, error) {
 		changes := new(result.Changes)
 		changes.SchemaChanges, changes.SchemaChangesCount = result.Bounded(p.SchemaChanges)
 		changes.NotCompared, changes.NotComparedCount = result.Bounded(p.NotCompared)
-		changes.Counts, env.Total = p.Count(tallied)
+		changes.Counts, env.Total = p.Count(tallied[0])
 		n := changes.Counts
 		rows := n.Added + n.Unchanged
 		if n.Changed != nil {

@@ -98,14 +98,15 @@ func served(p *plan.Plan, rows *pager.Rows, n int) pager.Digest {
 	return pager.DigestOf(identities)
 }
 
-// fetch gets a page's rows and the listing's tally side by side.
-func fetch(ctx context.Context, pg *pager.Pager, l *listing, offset int64, size int) (rows *pager.Rows, tallied []catalog.Value, err error) {
+// fetch gets a page's rows and the listing's tallies side by side.
+func fetch(ctx context.Context, pg *pager.Pager, l *listing, offset int64, size int) (rows *pager.Rows, tallied [][]catalog.Value, err error) {
 	group, ctx := errgroup.WithContext(ctx)
-	if l.tally != nil {
+	tallied = make([][]catalog.Value, len(l.tallies))
+	for i, tally := range l.tallies {
 		group.Go(guarded(func() error {
-			all, err := pg.Ask(ctx, *l.tally)
+			all, err := pg.Ask(ctx, tally)
 			if err == nil {
-				tallied = all[0]
+				tallied[i] = all[0]
 			}
 			return err
 		}))
@@ -121,7 +122,7 @@ func fetch(ctx context.Context, pg *pager.Pager, l *listing, offset int64, size 
 }
 
 // envelope returns a page with all that it says about itself but its paging.
-func (c *call) envelope(ctx context.Context, pg *pager.Pager, l *listing, tallied []catalog.Value, first plan.Values) (*result.Page, itemMaker, error) {
+func (c *call) envelope(ctx context.Context, pg *pager.Pager, l *listing, tallied [][]catalog.Value, first plan.Values) (*result.Page, itemMaker, error) {
 	page, budget := l.blank, c.view.Limits().MaxResponseBytes
 	page.Envelope = result.Envelope{Entity: l.Reads[0].Name, ResultsFinal: true, Coverage: []result.Coverage{}, Redacted: redacted(l.Reads[0].Redacted), Noticed: result.Noticed{Notices: []result.Notice{}}}
 	run := func(checks iter.Seq[*disclose.Check]) error { return runChecks(ctx, pg, checks) }

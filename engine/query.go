@@ -60,9 +60,9 @@ func questionOf(req query.Paged) (q question) {
 // listing is a planned request for something that comes in pages.
 type listing struct {
 	bind.Input
-	result ir.Select
-	tally  *ir.Select
-	size   int
+	result  ir.Select
+	tallies []ir.Select
+	size    int
 	// plan is nil for a comparison.
 	plan *plan.Plan
 	// blank is a page with its columns, and applied the request as understood.
@@ -71,7 +71,7 @@ type listing struct {
 	// marks, once the envelope is complete, finds the notes that a plain table leaves out.
 	marks func() plan.Marks
 	// disclose completes an envelope, and returns the way to make items.
-	disclose func(to *result.Envelope, run checker, tallied []catalog.Value, first plan.Values) (itemMaker, error)
+	disclose func(to *result.Envelope, run checker, tallied [][]catalog.Value, first plan.Values) (itemMaker, error)
 }
 
 // checker runs the checks of a disclosure.
@@ -109,9 +109,9 @@ func listingOf(p *plan.Plan, err error) (*listing, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := &listing{Input: p.Input, result: p.Statement, tally: p.Tally, size: p.PageSize, plan: p, applied: p.Applied}
+	l := &listing{Input: p.Input, result: p.Statement, tallies: p.Tallies, size: p.PageSize, plan: p, applied: p.Applied}
 	l.blank = result.Page{Columns: p.Columns, Notes: p.Notes, Skipping: p.Skipping, Arrays: p.Arrays}
-	l.disclose = func(to *result.Envelope, run checker, tallied []catalog.Value, first plan.Values) (itemMaker, error) {
+	l.disclose = func(to *result.Envelope, run checker, tallied [][]catalog.Value, first plan.Values) (itemMaker, error) {
 		d, checks := p.Disclose(tallied, first)
 		err := run(checks)
 		l.marks = d.Marks

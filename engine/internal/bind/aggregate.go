@@ -151,7 +151,26 @@ func (e env) aggregateOver(f *funcs.Func, n *formula.Call) (*ir.Value, error) {
 		on = append(on, ir.Test(same, over.Per[i], key))
 	}
 	kind := joinKind(c.where == nil || len(c.per) == 0)
-	e.frame.Node = &ir.Join{Kind: kind, Left: e.frame.Node, Right: groups, On: ir.AllOf(on...), Lookup: over.Per}
+	join := &ir.Join{Kind: kind, Left: e.frame.Node, Right: groups, On: ir.AllOf(on...)}
+	if !fewGroups(c.per) {
+		join.Lookup = over.Per
+	}
+	e.frame.Node = join
 	over.Where, over.MayBeEmpty, over.Column = nil, c.where != nil, groups.Measure
 	return c.aggregate(over, e.frame)
+}
+
+// fewGroups reports whether some keys are known to make so few groups that making them all is quicker than finding which are wanted.
+func fewGroups(keys []*ir.Value) bool {
+	const few = 10_000
+	groups := int64(1)
+	for _, key := range keys {
+		if key.Profile == nil {
+			return false
+		}
+		if groups *= key.Profile.Distinct + 1; groups > few {
+			return false
+		}
+	}
+	return true
 }

@@ -26,6 +26,32 @@ type Groups struct {
 
 	// gathers stands, for each key, for the value of the rows that it was made from.
 	gathers []*ir.Key
+	// made makes the groups from the rows, and is nil after a pivot. shared reads them, if they have been shared.
+	made   *ir.Aggregate
+	shared *ir.Use
+}
+
+// CanMeasure reports whether [Groups.Measure] may be called.
+func (g *Groups) CanMeasure() bool { return g.made != nil && g.Filled == nil }
+
+// Measure gives each group one more aggregate of its rows.
+func (g *Groups) Measure(value ir.Expr) ir.Expr {
+	c := ir.NewColumn("n", value)
+	g.made.Measures = append(g.made.Measures, ir.Definition{Column: c, Expr: value})
+	if g.shared != nil {
+		g.shared.Columns[c] = c
+	}
+	return c
+}
+
+// shareGroups has a statement make some groups once, though it may read them for their counts and ties too.
+func (b *binder) shareGroups(g *Groups) {
+	b.shared++
+	g.shared = &ir.Use{Of: &ir.Shared{Input: g.Node, Number: b.shared}, Columns: map[*ir.Column]ir.Expr{}}
+	for _, c := range ir.ColumnsOf(g.Node) {
+		g.shared.Columns[c] = c
+	}
+	g.Node = g.shared
 }
 
 // Rest marks the groups that gather the values of a key beyond its top.
@@ -127,14 +153,14 @@ func (g *grouping) aggregate(rows ir.Node, rolledUp []*groupKey, filled bool) (*
 	g.strikeKeys(a)
 	g.Size, g.Flaws = all.Count(nil), g.rows.Flaws.Grouped(a.Measure)
 	if i := slices.IndexFunc(g.keys, func(key *groupKey) bool { return key.isRest != nil }); i >= 0 {
-		g.countRest(g.keys[i].all, all)
+		g.countRest(g.keys[i].all, g.keys[i].isRest, all)
 	}
 	return a, sums, nil
 }
 
 // groupKeys starts the groups, and returns the keys that identify them.
 func (g *grouping) groupKeys(a *ir.Aggregate, rolledUp []*groupKey) []*ir.Key {
-	g.Groups = &Groups{Frame: &Frame{Builder: ir.Builder{Node: a}, Name: "the groups", Key: new(ir.Key), OfGroups: true}}
+	g.Groups = &Groups{Frame: &Frame{Builder: ir.Builder{Node: a}, Name: "the groups", Key: new(ir.Key), OfGroups: true}, made: a}
 	var identities []*ir.Key
 	for _, key := range g.keys {
 		first := len(a.Groups)

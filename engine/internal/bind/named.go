@@ -34,6 +34,7 @@ func (b *binder) share(s *selection, allFields bool) *named {
 	r := &named{Query: q, fields: q.Outputs, row: s.row, constant: q.Filter.fixed(), level: s.Level}
 	standsFor := map[*ir.Key]*ir.Value{}
 	if g := q.Groups; g != nil {
+		b.shareGroups(g)
 		r.row, r.level = g.Key, g.Level
 		r.fields = slices.Concat(r.fields, g.marks())
 		for i, key := range g.Keys {

@@ -44,6 +44,7 @@ func (g *grouping) top(rows ir.Node, requests []query.Group) (ir.Node, error) {
 	}
 	req.By, q.Repeatable = by.Name, q.Repeatable || !stable(by)
 
+	g.rows.shareGroups(values.Groups)
 	largest := []ir.SortKey{{Expr: by.Expr, Descending: true}}
 	order := slices.Concat(largest, values.Order)
 	q.Cuts = append(q.Cuts, Cut{Label: key.as, N: req.N, By: []*ir.Value{by}, Ties: tiesAt(req.N, values.Node, largest, order)})
@@ -56,8 +57,8 @@ func (g *grouping) top(rows ir.Node, requests []query.Group) (ir.Node, error) {
 }
 
 // countRest counts the values of a key, null included, that each group of the rest gathers.
-func (g *Groups) countRest(key *ir.Value, all funcs.Over) {
-	distinct := ir.Aggregated(ir.CountDistinct, ir.Integer, nil, key.Expr)
+func (g *Groups) countRest(key *ir.Value, isRest ir.Expr, all funcs.Over) {
+	distinct := ir.Aggregated(ir.CountDistinct, ir.Integer, isRest, key.Expr)
 	null := ir.Choose(ir.Test(ir.Greater, ir.CountOf(ir.Test(ir.IsNull, key.Expr)), ir.Int(0)), ir.Int(1), ir.Int(0))
 	g.markRest(all.Column("values", ir.Apply(ir.Add, ir.Integer, distinct, null)))
 }

@@ -38,28 +38,6 @@ func Of(q *bind.Query) *Disclosure {
 	return d
 }
 
-// Tally returns a statement that can run beside the result's own. It counts the rows
-// that match, and then, if more is true, what the rules need counted among them.
-func (d *Disclosure) Tally() (statement ir.Select, more bool) {
-	t := tallyOf(d.subject.matching(), d.tasks)
-	return t.statement(), len(t.counts) > 0
-}
-
-// GroupCounts returns the totals of the groups, before having, that the rules need.
-// The result's own statement can count them at almost no cost.
-func (d *Disclosure) GroupCounts() []ir.Expr {
-	return tallyOf(d.subject.keptGroups(), d.tasks).totals()
-}
-
-// Observed is what the result's own statement, and the tally beside it, have found. Any of it may be nil.
-type Observed struct {
-	Total, Matched *int64
-	// Totals holds the size of each named result that has been disclosed.
-	Totals map[*bind.Query]int64
-	// Tally is the row of [Disclosure.Tally], and GroupCounts holds each of [Disclosure.GroupCounts].
-	Tally, GroupCounts []catalog.Value
-}
-
 // Check is a statement that disclosure needs run.
 type Check struct {
 	Statement ir.Select
@@ -88,6 +66,7 @@ func (r *runner) rows(statement ir.Select, lasting bool) [][]catalog.Value {
 func (d *Disclosure) Checks(seen Observed) iter.Seq[*Check] {
 	return func(yield func(*Check) bool) {
 		run := &runner{yield: yield}
+		d.settleAhead(seen)
 		d.measurePopulation(run, seen)
 		d.measureCoverage(run)
 		if d.Population.EntityRows == 0 {
@@ -114,8 +93,7 @@ func (d *Disclosure) advance(run *runner) (took bool) {
 		case ask:
 			t.lead(s.then(run.rows(s.statement, s.lasting)))
 		case count:
-			counts := tallyOf(s.rows, d.tasks)
-			counts.settle(run.rows(counts.statement(), false)[0][1:])
+			d.tally(run, s.rows)
 		}
 		took = true
 	}

@@ -44,8 +44,9 @@ func (s subject) countNulls(use bind.FilterUse, effect bind.NullEffect) []step {
 	if use.Role == bind.MeasureWhere {
 		rows, given = s.matching(), s.Filter.Expr()
 	}
+	isNull := ir.Test(ir.IsNull, effect.Value.Expr)
 	for _, c := range effect.Conditions {
-		excused[c] = ir.Test(ir.IsNull, effect.Value.Expr)
+		excused[c] = isNull
 	}
 	var steps []step
 	add := func(where ir.Expr, fate string) {

@@ -52,12 +52,19 @@ type count struct {
 	totals []ir.Expr
 	// excused lets rows past some of the test's conditions, where they would fail.
 	excused map[*bind.Condition]ir.Expr
-	then    func(counts []int64) []step
+	// only, if not nil, is true of every row that is counted.
+	only ir.Expr
+	then func(counts []int64) []step
 }
 
 // countOne counts the rows of which where is true, and gives a notice if there are any.
+// The conditions that are excused share one excuse, which is true of all those rows.
 func countOne(rows rowSet, where ir.Expr, excused map[*bind.Condition]ir.Expr, notice func(n int64) say) count {
-	return count{rows: rows, totals: []ir.Expr{ir.CountOf(where)}, excused: excused, then: func(counts []int64) []step {
+	var only ir.Expr
+	for _, excuse := range excused {
+		only = excuse
+	}
+	return count{rows: rows, totals: []ir.Expr{ir.CountOf(where)}, excused: excused, only: only, then: func(counts []int64) []step {
 		if counts[0] == 0 {
 			return nil
 		}

@@ -67,19 +67,24 @@ func (t *tally) totals() []ir.Expr {
 func (t *tally) statement() ir.Select {
 	loosened := false
 	read := t.rows.test.With(func(c *bind.Condition) ir.Expr {
-		tests := []ir.Expr{c.Test}
-		for _, count := range t.counts {
-			if excuse := count.excused[c]; excuse != nil && !slices.Contains(tests, excuse) {
-				tests, loosened = append(tests, excuse), true
-			}
-		}
-		return ir.AnyOf(tests...)
+		excuses := t.excusesOf(c)
+		loosened = loosened || len(excuses) > 0
+		return ir.AnyOf(append([]ir.Expr{c.Test}, excuses...)...)
 	})
 	values := []ir.Expr{ir.CountOf(nil)}
 	if loosened {
 		values[0] = ir.CountOf(t.rows.test.Expr())
 	}
 	return ir.Summary(ir.Filtered(t.rows.frame.Node, read), append(values, t.totals()...)...)
+}
+
+func (t *tally) excusesOf(c *bind.Condition) (excuses []ir.Expr) {
+	for _, count := range t.counts {
+		if excuse := count.excused[c]; excuse != nil && !slices.Contains(excuses, excuse) {
+			excuses = append(excuses, excuse)
+		}
+	}
+	return excuses
 }
 
 // settle gives each count its answer.

@@ -122,9 +122,9 @@ func faithfully(clock *literal.Clock, x, y ir.Expr) (_, _ ir.Expr, ok bool) {
 			return ir.Int(0), exactOrder(y, x), true
 		}
 		return exactOrder(x, y), ir.Int(0), true
-	case l.Kind == catalog.Integer && r.Kind == catalog.Float:
+	case l.Kind == catalog.Integer && r.Kind == catalog.Float && ir.Digits(x) > floatDigits:
 		return integerOrder(x, y), ir.Int(0), true
-	case l.Kind == catalog.Float && r.Kind == catalog.Integer:
+	case l.Kind == catalog.Float && r.Kind == catalog.Integer && ir.Digits(y) > floatDigits:
 		return ir.Int(0), integerOrder(y, x), true
 	case l.Kind.Numeric() && r.Kind.Numeric():
 		return ir.Convert(x, ir.Float), ir.Convert(y, ir.Float), true

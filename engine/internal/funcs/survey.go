@@ -86,7 +86,7 @@ func ReadSurvey(row []catalog.Value) Survey {
 // AllObjects reports whether there were objects, and nothing else.
 func (s Survey) AllObjects() bool { return s.all > 0 && s.objects == s.all }
 
-// floatDigits is the most digits of a decimal that survive as a JSON number. One that has more was a float.
+// floatDigits is the most digits that always survive in a float. A JSON number that has more was one.
 const floatDigits = 15
 
 // Typed returns a piece of JSON in the type that holds all those surveyed without loss.

@@ -34,7 +34,7 @@ type Join struct {
 	Kind        JoinKind
 	Left, Right Node
 	On          Expr
-	// Lookup is set if Right is an [Aggregate] whose groups are found by these values.
+	// Lookup is set if Right is an [Aggregate] whose groups are found by these values, and may be many.
 	Lookup []Expr
 }
 

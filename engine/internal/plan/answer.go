@@ -20,16 +20,17 @@ type Answer struct {
 	plan   *Plan
 }
 
-// Disclose starts the account of a result. tallied is the row of [Plan.Tally], and first any
+// Disclose starts the account of a result. tallied holds the row of each of [Plan.Tallies], and first any
 // row of the result, or nil if it is empty. The answer is complete once the checks have been run.
-func (p *Plan) Disclose(tallied []catalog.Value, first Values) (*Answer, iter.Seq[*disclose.Check]) {
+func (p *Plan) Disclose(tallied [][]catalog.Value, first Values) (*Answer, iter.Seq[*disclose.Check]) {
 	a := &Answer{Disclosure: disclose.Of(p.Query), plan: p}
 	return a, func(yield func(*disclose.Check) bool) {
-		seen := p.observed(tallied, first)
+		seen := p.ownObserved(tallied, first)
+		seen.Totals = map[*bind.Query]int64{}
 		var earlier []result.Notice
 		for _, stage := range p.Stages {
-			d := disclose.Of(stage)
-			if !runAll(stage, d.Checks(disclose.Observed{Totals: seen.Totals}), yield) {
+			d, ofStage := disclose.Of(stage), p.observed(stage, tallied, first)
+			if ofStage.Totals = seen.Totals; !runAll(stage, d.Checks(ofStage), yield) {
 				return
 			}
 			seen.Totals[stage] = d.Total
@@ -60,19 +61,17 @@ func runAll(q *bind.Query, checks iter.Seq[*disclose.Check], yield func(*disclos
 	return true
 }
 
-func (p *Plan) observed(tallied []catalog.Value, first Values) disclose.Observed {
-	seen := disclose.Observed{Tally: tallied, Totals: map[*bind.Query]int64{}}
+// ownObserved adds to what was found ahead for the request itself its total, which an empty result shows too.
+func (p *Plan) ownObserved(tallied [][]catalog.Value, first Values) disclose.Observed {
+	seen := p.observed(p.Query, tallied, first)
 	if p.total > 0 {
 		seen.Total = new(first.count(p.total))
 	}
-	noneDropped := p.Groups == nil || p.Groups.Having == nil
-	if p.matched > 0 && (first != nil || noneDropped) {
+	switch {
+	case p.matched > 0:
 		seen.Matched = new(first.count(p.matched))
-	}
-	for _, at := range p.groupCounts {
-		if first != nil {
-			seen.GroupCounts = append(seen.GroupCounts, first.at(at))
-		}
+	case first == nil && p.counted[p.Query] && p.Groups.Having == nil:
+		seen.Matched = new(int64(0))
 	}
 	return seen
 }

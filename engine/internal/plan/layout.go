@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/engine/internal/bind"
 	"github.com/candor/candor/engine/internal/disclose"
 	"github.com/candor/candor/engine/internal/ir"
 	"github.com/candor/candor/engine/result"
@@ -32,7 +33,9 @@ type layout struct {
 	total, matched, size position
 	// subtotal and other are the marks of special groups.
 	subtotal, other position
-	groupCounts     []position
+	readings        []reading
+	// counted holds the queries whose matching rows are counted ahead, and passed those whose counts among those rows are.
+	counted, passed map[*bind.Query]bool
 	// identity tells rows apart, and noisy holds the sort keys whose last digits vary.
 	identity, noisy []position
 	// sortKeys are those that the request asked for.

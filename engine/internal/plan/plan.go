@@ -17,8 +17,8 @@ type Plan struct {
 	*bind.Request
 	// Statement yields the whole result, in its one order.
 	Statement ir.Select
-	// Tally, if not nil, yields one row for [Plan.Disclose]. It can run beside Statement.
-	Tally          *ir.Select
+	// Tallies each yield one row for [Plan.Disclose]. They can run beside Statement.
+	Tallies        []ir.Select
 	OrderStability OrderStability
 
 	Columns         []result.Column
@@ -39,18 +39,22 @@ func layOut(req *bind.Request, err error) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Plan{Request: req, layout: layout{placed: map[ir.Expr]position{}}}
-	d := disclose.Of(req.Query)
+	p := &Plan{Request: req, layout: layout{placed: map[ir.Expr]position{}, counted: map[*bind.Query]bool{}, passed: map[*bind.Query]bool{}}}
+	ahead := disclose.Of(req.Query).Ahead()
 	p.judgeOrder()
 	if req.Groups == nil {
 		p.layOutRows()
 	} else {
-		p.layOutGroups(d.GroupCounts())
+		p.layOutGroups(ahead)
 	}
 	p.placeSortKeys()
+	p.tallyRows(req.Query, ahead)
+	p.countStages()
+	p.Statement.From = &ir.Sort{Input: p.Statement.From, By: p.Order()}
 	p.Statement = finish(req.Query, p.Statement)
-	if tally, more := d.Tally(); more || req.Selects() && p.matched == 0 {
-		p.Tally = new(finish(req.Query, tally))
+	for i, tally := range p.Tallies {
+		tally.Limited = true
+		p.Tallies[i] = optimize.Select(tally)
 	}
 	return p, nil
 }
@@ -79,26 +83,24 @@ func (p *Plan) layOutRows() {
 		p.total = p.place(rows.Column("total", ir.Over(ir.CountOf(nil))))
 		p.matched = p.total
 	}
-	p.Statement.From = &ir.Sort{Input: rows.Node, By: p.Order()}
+	p.Statement.From, p.counted[p.Query] = rows.Node, p.matched > 0
 }
 
 // layOutGroups applies having, and adds to each item what the envelope needs.
-func (p *Plan) layOutGroups(counts []ir.Expr) {
+func (p *Plan) layOutGroups(ahead disclose.Ahead) {
 	g := p.Groups
+	totals := p.groupTotals(p.Query, ahead)
 	groups := ir.Builder{Node: g.Node}
 	overAll := func(label string, aggregate ir.Expr) position {
 		return p.place(groups.Column(label, ir.Over(aggregate)))
 	}
 	p.size = p.place(g.Size)
-	switch {
-	case !p.Selects() || p.Matched != nil:
-	case len(g.Keys) == 0:
-		p.matched = p.size
-	default:
-		p.matched = overAll("matched", ir.SumOfCounts(g.Size, g.IsPlain()))
-	}
-	for _, count := range counts {
-		p.groupCounts = append(p.groupCounts, overAll("counted", count))
+	for _, t := range totals {
+		r := reading{of: t.of, keep: t.keep}
+		for _, value := range t.values {
+			r.at = append(r.at, overAll("counted", value))
+		}
+		p.readings = append(p.readings, r)
 	}
 	groups.Node = ir.Filtered(groups.Node, g.Having.Expr())
 	if len(g.Keys) > 0 {
@@ -109,5 +111,6 @@ func (p *Plan) layOutGroups(counts []ir.Expr) {
 	p.placeOutputs()
 	p.placeMarks()
 	p.placeIdentity()
-	p.Statement.From = &ir.Sort{Input: groups.Node, By: p.Order()}
+	p.Statement.From = groups.Node
+	p.carryTies(0, p.Query, ahead)
 }

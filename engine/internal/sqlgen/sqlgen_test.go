@@ -5,22 +5,26 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/candor/candor/engine/internal/ir"
 	"github.com/candor/candor/engine/internal/plantest"
 	"github.com/candor/candor/engine/internal/sqlgen"
 )
 
-// compile returns a request's own statement, and then its tally if it has one.
+// compile returns a request's own statement, and then its tallies.
 func compile(t testing.TB, tool, request string) ([]sqlgen.Statement, error) {
 	p, err := plantest.Plan(t, tool, request)
 	if err != nil {
 		return nil, err
 	}
-	statement, err := sqlgen.Select(p.Statement)
-	if err != nil || p.Tally == nil {
-		return []sqlgen.Statement{statement}, err
+	var statements []sqlgen.Statement
+	for _, s := range append([]ir.Select{p.Statement}, p.Tallies...) {
+		statement, err := sqlgen.Select(s)
+		if err != nil {
+			return nil, err
+		}
+		statements = append(statements, statement)
 	}
-	tally, err := sqlgen.Select(*p.Tally)
-	return []sqlgen.Statement{statement, tally}, err
+	return statements, nil
 }
 
 func TestRequestsBecomeSQL(t *testing.T) {
