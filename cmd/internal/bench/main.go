@@ -24,6 +24,7 @@ var (
 	runs        = flag.Int("runs", 9, "turns of each query; loads and exports take a third as many")
 	only        = flag.String("only", "", "run only the groups that match this pattern")
 	keep        = flag.String("dir", "", "keep the generated data in this folder, and reuse it")
+	binary      = flag.String("binary", "", "time this build of candor, rather than make one")
 	scaling     = flag.Bool("scaling", false, "instead, compare Candor with itself at scales 1 and 10, and on large catalogs")
 	realFlights = flag.String("flights", "", "a folder of the real nycflights13, in place of generated flights")
 	trivial     = flag.Bool("select-1", false, "open DuckDB, run SELECT 1 and exit: the baseline for starting")
@@ -58,10 +59,12 @@ func main() {
 		defer os.RemoveAll(b.dir)
 	}
 	check(os.MkdirAll(b.dir, 0o700))
-	b.candor = b.path("candor")
-	build := exec.Command("go", "build", "-tags", "duckdb_arrow", "-trimpath", "-ldflags", "-s -w", "-o", b.candor, "./cmd/candor")
-	build.Stderr = os.Stderr
-	check(build.Run())
+	if b.candor = *binary; b.candor == "" {
+		b.candor = b.path("candor")
+		build := exec.Command("go", "build", "-tags", "duckdb_arrow", "-trimpath", "-ldflags", "-s -w", "-o", b.candor, "./cmd/candor")
+		build.Stderr = os.Stderr
+		check(build.Run())
+	}
 	if *scaling {
 		b.scaling()
 		return
