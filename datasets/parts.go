@@ -196,7 +196,7 @@ func Unreadable(path string, err error) error {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		reason = pathErr.Err
 	}
-	return catalog.Errorf(catalog.BadInput, "%q can't be read (%v)", path, reason).
+	return catalog.Errorf(catalog.BadInput, "%q can't be read (%v)", filepath.ToSlash(path), reason).
 		Fix("check that it is there, whole and readable").Because(err)
 }
 

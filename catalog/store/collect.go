@@ -12,6 +12,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/internal/inuse"
 )
 
 // Removal is what was taken out of a store, or in a dry run would be.
@@ -20,6 +21,9 @@ type Removal struct {
 	// Debris lists what interrupted commands left behind, relative to the store.
 	Debris []string `json:"debris"`
 	Bytes  int64    `json:"bytes"`
+	// InUse counts the folders that are out of the store but still on disk, since Windows keeps
+	// a file that is open. A later collection removes them.
+	InUse int `json:"inUse,omitempty"`
 }
 
 // Removed is a snapshot that is gone.
@@ -82,31 +86,45 @@ func (s *Store) prune(ctx context.Context, dryRun bool, unwanted func(e catalog.
 // sweep removes every file that the history does not name and no living process owns.
 func (w writer) sweep(r *Removal, before, after *catalog.History, dryRun bool) error {
 	var failures []error
-	take := func(path string, debris bool) {
+	take := func(path string, debris bool, remove func(string) error) {
 		r.Bytes += sizeOf(path)
+		if !dryRun {
+			err := remove(path)
+			if inuse.Caused(err) {
+				r.Bytes, r.InUse = r.Bytes-sizeOf(path), r.InUse+1
+				return
+			}
+			failures = append(failures, err)
+		}
 		if debris {
 			r.Debris = append(r.Debris, w.relative(path))
-		}
-		if !dryRun {
-			failures = append(failures, w.remove(path))
 		}
 	}
 	for _, id := range w.ids(snapshotsDir) {
 		if !after.Has(id) {
-			take(w.path(snapshotsDir, id), !before.Has(id))
+			take(w.path(snapshotsDir, id), !before.Has(id), w.remove)
 		}
 	}
 	for _, id := range w.ids(tmpDir) {
 		lock := flock.New(w.path(tmpDir, id, lockName))
 		if free, _ := lock.TryLock(); free {
-			take(w.path(tmpDir, id), true)
+			take(w.path(tmpDir, id), true, func(dir string) error { return w.removeLocked(dir, lock) })
 		}
 		_ = lock.Close() // it guarded nothing that is left
 	}
 	if _, err := os.Stat(w.path(nextIndexName)); err == nil {
-		take(w.path(nextIndexName), true)
+		take(w.path(nextIndexName), true, w.remove)
 	}
 	return errors.Join(failures...)
+}
+
+// removeLocked removes a scratch folder whose lock this process holds. Windows keeps the lock's file until it is
+// closed, and after that only if a new owner has opened it, whose files must then stay.
+func (w writer) removeLocked(dir string, lock *flock.Flock) error {
+	if err := w.remove(dir); !inuse.Caused(err) {
+		return err
+	}
+	return errors.Join(lock.Close(), os.Remove(lock.Path()), os.Remove(dir))
 }
 
 // ids lists the folders in dir that Candor could have made. Any other is the user's.

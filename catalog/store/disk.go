@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/rogpeppe/go-internal/robustio"
+
 	"github.com/candor/candor/catalog"
 )
 
@@ -66,7 +68,7 @@ func (w writer) syncDir(path string) error {
 
 func (w writer) rename(from, to string) error {
 	w.step("rename", from, to)
-	return os.Rename(from, to)
+	return robustio.Rename(from, to) // Windows refuses while a reader has the old file open
 }
 
 func (w writer) remove(path string) error {

@@ -8,6 +8,8 @@ import (
 	"maps"
 	"os"
 
+	"github.com/rogpeppe/go-internal/robustio"
+
 	"github.com/candor/candor/catalog"
 )
 
@@ -29,14 +31,14 @@ type indexBody struct {
 
 // History reads catalog.json as it is now. The result is shared: never change it.
 func (s *Store) History() (*catalog.History, error) {
-	text, err := os.ReadFile(s.path(indexName))
+	text, err := robustio.ReadFile(s.path(indexName))
 	if errors.Is(err, fs.ErrNotExist) {
 		// catalog.json is written before any snapshot is moved in. If there are
 		// snapshots, it is either lost or has appeared since we looked.
 		if len(s.ids(snapshotsDir)) == 0 {
 			return &catalog.History{Manifest: s.manifest}, nil
 		}
-		text, err = os.ReadFile(s.path(indexName))
+		text, err = robustio.ReadFile(s.path(indexName))
 	}
 	if err != nil {
 		return nil, damagedIndex("can't be read: " + reason(err).Error())

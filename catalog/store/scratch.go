@@ -11,6 +11,7 @@ import (
 	"regexp"
 
 	"github.com/gofrs/flock"
+	"github.com/rogpeppe/go-internal/robustio"
 
 	"github.com/candor/candor/internal/leftover"
 )
@@ -54,7 +55,7 @@ func (t *Scratch) Dir() string { return t.dir }
 // Close removes the folder and whatever was not committed from it.
 func (t *Scratch) Close() error {
 	defer leftover.Forget(t.dir)
-	return errors.Join(t.lock.Close(), os.RemoveAll(t.dir))
+	return errors.Join(t.lock.Close(), robustio.RemoveAll(t.dir))
 }
 
 // Stage makes room for a new snapshot, and returns its id and the path at

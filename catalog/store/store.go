@@ -25,6 +25,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/rogpeppe/go-internal/robustio"
+
 	"github.com/candor/candor/catalog"
 )
 
@@ -85,7 +87,7 @@ func (s *Store) ConfigFile() string { return s.path(configName) }
 // Config reads candor.yaml as it is now. A store without one has the defaults.
 // The result is shared: never change it.
 func (s *Store) Config() (*catalog.Config, error) {
-	text, err := os.ReadFile(s.path(configName))
+	text, err := robustio.ReadFile(s.path(configName))
 	if err != nil {
 		// A dangling link is a policy that has gone missing, not the lack of one.
 		if _, absent := os.Lstat(s.path(configName)); !errors.Is(absent, fs.ErrNotExist) {

@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"reflect"
+	"runtime"
 	"slices"
 	"testing"
 
@@ -20,16 +21,31 @@ import (
 	"github.com/candor/candor/engine/result"
 )
 
-// TestMain puts this binary on the PATH as candor, where it runs the real main.
+// TestMain puts this binary on the PATH as candor, where it runs the real main. If CANDOR_TEST_BIN names a
+// folder, the candor in that one is tested instead: a release's, or one that runs in an emulator.
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"candor": main, "candor-dying": dyingMain})
+	testscript.Main(withBin{m}, map[string]func(){"candor": main, "candor-dying": dyingMain})
+}
+
+type withBin struct{ *testing.M }
+
+func (m withBin) Run() int {
+	if bin := os.Getenv("CANDOR_TEST_BIN"); bin != "" {
+		if _, err := exec.LookPath(filepath.Join(bin, "candor")); err != nil {
+			panic(err)
+		}
+		_ = os.Setenv("PATH", bin+string(filepath.ListSeparator)+os.Getenv("PATH")) // a valid name
+	}
+	return m.M.Run()
 }
 
 func TestStories(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata/script",
 		Setup: func(env *testscript.Env) error {
-			env.Setenv("XDG_DATA_HOME", filepath.Join(env.WorkDir, "data"))
+			if err := keepDataIn(env, filepath.Join(env.WorkDir, "data")); err != nil {
+				return err
+			}
 			env.Setenv("TZ", "Asia/Kathmandu") // nothing may depend on it
 			return nil
 		},
@@ -42,6 +58,19 @@ func TestStories(t *testing.T) {
 			},
 		},
 	})
+}
+
+// keepDataIn makes dir the data directory that the platform gives a story's commands.
+func keepDataIn(env *testscript.Env, dir string) error {
+	env.Setenv("XDG_DATA_HOME", dir)
+	env.Setenv("LocalAppData", dir)
+	if runtime.GOOS != "darwin" {
+		return nil
+	}
+	home := filepath.Join(env.WorkDir, ".home")
+	env.Setenv("HOME", home)
+	library := filepath.Join(home, "Library")
+	return errors.Join(os.MkdirAll(dir, 0o700), os.MkdirAll(library, 0o700), os.Symlink(dir, filepath.Join(library, "Application Support")))
 }
 
 func check(t testing.TB, err error) {

@@ -18,6 +18,9 @@ import (
 // no file beside it. It sees nothing that is only in a journal: see [Replay].
 func openDatabase(ctx context.Context, part datasets.Part) (*sqlite3.Conn, error) {
 	path := (&url.URL{Path: filepath.ToSlash(part.Path)}).EscapedPath()
+	if strings.HasPrefix(path, "//") { // a share's server would be taken for the URI's host
+		path = "//" + path
+	}
 	conn, err := sqlite3.OpenFlags("file:"+path+"?immutable=1", sqlite3.OPEN_READONLY|sqlite3.OPEN_URI)
 	if err != nil {
 		return nil, damagedDatabase(part, err)

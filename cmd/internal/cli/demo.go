@@ -105,10 +105,11 @@ func (a *app) suggestNext(dir string) {
 	}
 	a.out.Line("")
 	a.out.Heading("# Next")
-	a.out.Command("export CANDOR_STORE=%s", shell.Words(dir))
+	a.out.Command("%s", shell.Set("CANDOR_STORE", dir))
 	for _, args := range []string{"aggregate orders --by month:orderedAt --measure sum:total --chart", "query customers", "diff orders", "mcp --print-config claude-code"} {
 		a.out.Command("%s %s", program, args)
 	}
-	a.out.Line("For your own files, unset CANDOR_STORE and run:")
+	a.out.Line("For your own files:")
+	a.out.Command("%s", shell.Unset("CANDOR_STORE"))
 	a.out.Command("%s ingest FILE", program)
 }

@@ -8,7 +8,6 @@ import (
 	"io"
 	"slices"
 	"strings"
-	"syscall"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -50,7 +49,7 @@ func (a *app) exit(ctx context.Context, cmd *cobra.Command, args []string, err e
 		}
 	}
 	switch {
-	case err == nil, errors.Is(err, syscall.EPIPE):
+	case err == nil, readerLeft(err):
 		return 0
 	case ctx.Err() != nil:
 		return exitInterrupted

@@ -40,6 +40,9 @@ func (a *app) orFile(cmd *cobra.Command) *cobra.Command {
 	cmd.ValidArgsFunction = orFileNames(cmd.ValidArgsFunction)
 	ask := cmd.RunE
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if err := a.expandOne(args); err != nil {
+			return err
+		}
 		if len(args) == 0 || !a.meansFile(args[0]) {
 			if flag := firstGiven(reading); flag != "" {
 				return badUsage("--%s says how to read a file, and the command names no file that is there", flag).
@@ -90,15 +93,20 @@ func (a *app) meansFile(arg string) bool {
 	if _, err := os.Stat(arg); err != nil && arg != "-" && !errors.Is(err, fs.ErrPermission) {
 		return false
 	}
+	return !a.namesEntity(arg)
+}
+
+// namesEntity reports whether an argument names an entity or a view, or might, in a store that can't be read.
+func (a *app) namesEntity(arg string) bool {
 	p, err := a.policy()
 	if err != nil {
-		return false // the question then fails for the same cause
+		return true // the question then fails for the same cause
 	}
 	view, err := catalog.NewView(p.History, p.History.Generation, p.Config, p.Role)
 	if err != nil {
-		return false
+		return true
 	}
-	return !among(slices.AppendSeq(view.Names(), maps.Keys(p.Config.Views)), arg)
+	return among(slices.AppendSeq(view.Names(), maps.Keys(p.Config.Views)), arg)
 }
 
 // policy reads the store's, and writes nothing there.

@@ -28,7 +28,7 @@ func (a *app) gc() *cobra.Command {
 				return err
 			}
 			return a.show(removal, func() {
-				if a.showRemoval(removal, map[bool]string{false: "Removed", true: "Would remove"}[dryRun]); len(removal.Snapshots)+len(removal.Debris) == 0 {
+				if a.showRemoval(removal, map[bool]string{false: "Removed", true: "Would remove"}[dryRun]); len(removal.Snapshots)+len(removal.Debris)+removal.InUse == 0 {
 					a.out.Line("Nothing to remove.")
 				}
 			})
@@ -46,6 +46,9 @@ func (a *app) showRemoval(r *store.Removal, verb string) {
 	}
 	for _, path := range r.Debris {
 		a.out.Line("%s %s, left by an interrupted command", verb, path)
+	}
+	if r.InUse > 0 {
+		a.out.Line("Some files stay on disk while another program has them open; candor gc removes them later.")
 	}
 	if r.Bytes > 0 {
 		a.out.Line("%s %s in all", verb, humanize.Bytes(uint64(r.Bytes)))

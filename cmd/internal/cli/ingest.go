@@ -41,6 +41,10 @@ Whatever is skipped, renamed or assumed is printed, with the flag that settles i
 			if err := f.readCounts(cmd.Flags()); err != nil {
 				return err
 			}
+			paths, err := expandPaths(paths)
+			if err != nil {
+				return err
+			}
 			sources, err := a.sources(&f, paths)
 			if err != nil {
 				return err

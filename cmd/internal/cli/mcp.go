@@ -82,7 +82,7 @@ func (a *app) printConfig(client string) error {
 	enc.SetEscapeHTML(false)
 	switch client {
 	case "claude-code": // its default scope is the current folder alone
-		_, err = fmt.Fprintln(a.out, "claude mcp add --scope user candor --", shell.Words(append([]string{program}, args...)...))
+		_, err = fmt.Fprintln(a.out, "claude mcp add --scope user candor", shell.Words(append([]string{"--", program}, args...)...))
 		return err
 	case "codex": // JSON's strings and arrays are TOML's too
 		fmt.Fprint(a.out, "[mcp_servers.candor]\ncommand = ")

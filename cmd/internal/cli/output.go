@@ -9,9 +9,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rogpeppe/go-internal/robustio"
+
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/engine"
 	"github.com/candor/candor/engine/result"
+	"github.com/candor/candor/internal/inuse"
 	"github.com/candor/candor/internal/leftover"
 	"github.com/candor/candor/internal/render"
 )
@@ -66,7 +69,7 @@ func (a *app) toFile(path string, write func(temp string) error) error {
 	}
 	dir, remove, err := leftover.TempDir(dir, ".candor-")
 	if err != nil {
-		return catalog.Errorf(catalog.BadInput, "%q can't be written (%v)", path, errors.Unwrap(err)).
+		return catalog.Errorf(catalog.BadInput, "%q can't be written (%v)", filepath.ToSlash(path), errors.Unwrap(err)).
 			Fix("check that its folder exists and is writable")
 	}
 	defer func() { _ = remove() }() // the output stands without that
@@ -80,7 +83,11 @@ func (a *app) toFile(path string, write func(temp string) error) error {
 	case copied:
 		return a.copyTo(path, temp)
 	}
-	return os.Rename(temp, path)
+	if err = robustio.Rename(temp, path); inuse.Caused(err) {
+		return catalog.Errorf(catalog.BadInput, "%q is open in another program, or read-only", filepath.ToSlash(path)).
+			Fix("close it, or name another file")
+	}
+	return err
 }
 
 func (a *app) copyTo(path, temp string) error {

@@ -12,6 +12,7 @@ import (
 	"runtime/debug"
 	"time"
 
+	"charm.land/lipgloss/v2"
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
@@ -60,6 +61,7 @@ func Main(ctx context.Context) int {
 func screen(f *os.File) render.Screen {
 	s := render.Screen{Writer: f}
 	if term.IsTerminal(int(f.Fd())) {
+		lipgloss.EnableLegacyWindowsANSI(f)
 		width, _, _ := term.GetSize(int(f.Fd()))
 		s.Width, s.Colour = cmp.Or(width, 80), os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
 	}

@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"github.com/candor/candor/internal/inuse"
 )
 
 // maxEntries bounds the time that it takes to measure the cache.
@@ -120,7 +122,10 @@ func (e listed) remove() error {
 	if err := os.RemoveAll(filepath.Join(e.dir, readyName)); err != nil {
 		return unusable(err)
 	}
-	return unusable(os.RemoveAll(e.dir))
+	if err := os.RemoveAll(e.dir); !inuse.Caused(err) { // else a virus scanner has it open, and the next trim takes it
+		return unusable(err)
+	}
+	return nil
 }
 
 // sizeOf passes over files that go while it looks, as those of a load do.

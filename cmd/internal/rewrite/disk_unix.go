@@ -7,6 +7,8 @@ import (
 	"io/fs"
 	"os"
 	"syscall"
+
+	"github.com/gofrs/flock"
 )
 
 // ownLike gives a file another's owner and group. Only root can give a file away, so for others the group is enough.
@@ -19,6 +21,12 @@ func ownLike(f *os.File, model fs.FileInfo) error {
 		return err
 	}
 	return nil
+}
+
+// release removes a lock's file while no one else can hold it. One that stays does no harm.
+func release(l *flock.Flock) {
+	_ = os.Remove(l.Path())
+	_ = l.Close()
 }
 
 func syncDir(path string) error {

@@ -24,10 +24,7 @@ func lock(ctx context.Context, path string) (unlock func(), err error) {
 		}
 		// The last holder may have removed the file after this process opened it.
 		if named, err := os.Stat(path); err == nil && os.SameFile(held, named) {
-			return func() {
-				_ = os.Remove(path) // one that stays does no harm
-				_ = l.Close()
-			}, nil
+			return func() { release(l) }, nil
 		}
 		_ = l.Close()
 	}

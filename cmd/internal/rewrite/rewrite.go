@@ -8,6 +8,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/rogpeppe/go-internal/robustio"
 )
 
 // ErrChanged means that a program which takes no lock, such as an editor, wrote the file meanwhile.
@@ -42,7 +44,7 @@ func File(ctx context.Context, path string, change func(text string) (string, er
 	if now, err := read(path); err != nil || now != before {
 		return ErrChanged
 	}
-	if err := os.Rename(next, path); err != nil {
+	if err := robustio.Rename(next, path); err != nil {
 		return err
 	}
 	return syncDir(filepath.Dir(path))
@@ -54,7 +56,7 @@ func beside(path, suffix string) string {
 }
 
 func read(path string) (string, error) {
-	text, err := os.ReadFile(path)
+	text, err := robustio.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return "", nil
 	}
