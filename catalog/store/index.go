@@ -6,7 +6,6 @@ import (
 	"errors"
 	"io/fs"
 	"maps"
-	"os"
 
 	"github.com/rogpeppe/go-internal/robustio"
 
