@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -64,11 +65,16 @@ func TestASheetsOwnTypesAreBelieved(t *testing.T) {
 
 func TestAnyPathAndCompression(t *testing.T) {
 	s := newShell(t)
-	s.store += " [it's] *"
+	legal := strings.NewReplacer()
+	if runtime.GOOS == "windows" { // no name there can hold these
+		legal = strings.NewReplacer("*", "%", "?", "#", `"`, "^", `\`, "&")
+	}
+	s.store += legal.Replace(" [it's] *")
 	packer, err := zstd.NewWriter(nil)
 	check(t, err)
 	s.write("a1.csv", "n\n9\n") // what a pattern would match
 	for name, text := range map[string]string{"a[1].csv": "n\n1\n", "a?.CSV": "n\n1\n", `it's "*" 表\x.csv`: "n\n1\n", "a.JSONL.zst": string(packer.EncodeAll([]byte(`{"n":1}`), nil))} {
+		name = legal.Replace(name)
 		s.write(name, text)
 		s.ask("ingest", name, "--as", "t")
 		check(t, s.command("candor", "query", "t", "--all", "--output", name+".parquet").Run())

@@ -49,6 +49,16 @@ func TestStories(t *testing.T) {
 			env.Setenv("TZ", "Asia/Kathmandu") // nothing may depend on it
 			return nil
 		},
+		Condition: func(name string) (bool, error) {
+			if name != "links" {
+				return false, fmt.Errorf("unknown condition %q", name)
+			}
+			// Windows makes symbolic links only in developer mode, and Wine 8 makes none but says that it has.
+			link := filepath.Join(t.TempDir(), "link")
+			_ = os.Symlink("target", link)
+			_, err := os.Readlink(link)
+			return err == nil, nil
+		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			// exits CODE COMMAND… runs a command that must fail with that code.
 			"exits": func(ts *testscript.TestScript, _ bool, args []string) {
