@@ -61,7 +61,7 @@ func main() {
 	check(os.MkdirAll(b.dir, 0o700))
 	if b.candor = *binary; b.candor == "" {
 		b.candor = b.path("candor")
-		build := exec.Command("go", "build", "-tags", "duckdb_arrow", "-trimpath", "-ldflags", "-s -w", "-o", b.candor, "./cmd/candor")
+		build := exec.Command("scripts/go-for", runtime.GOOS+"-"+runtime.GOARCH, "build", "-o", b.candor, "./cmd/candor")
 		build.Stderr = os.Stderr
 		check(build.Run())
 	}
