@@ -71,6 +71,7 @@ func (g *grouping) fillGaps(a *ir.Aggregate, req query.Groups) error {
 	if err := cmp.Or(errFrom, errTo); err != nil {
 		return err
 	}
+	a.Parts = nil // the stand-ins for empty buckets are rows
 	g.fill(a)
 	return nil
 }

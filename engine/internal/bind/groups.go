@@ -17,6 +17,8 @@ type grouping struct {
 	rows     *selection
 	keys     []*groupKey
 	measures []*measure
+	// parts is set if a key has a top.
+	parts *ir.Parts
 	// ofMeasures means that names are those that a measure may use outside its aggregates.
 	ofMeasures bool
 	// onTrial means that a named measure is being tried, with none of the keys that a request will give it.

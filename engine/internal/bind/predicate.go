@@ -169,6 +169,15 @@ func (p *Predicate) NullEffects() []NullEffect {
 
 func (n *NullEffect) workOut(p *Predicate) {
 	n.LeftOut, n.LetIn = ir.Never, ir.Never
+	if !slices.ContainsFunc(n.Conditions, func(c *Condition) bool { return c.Negated || !p.Requires(c) }) { // no null passes
+		n.LeftOut = ir.AllOf(ir.Test(ir.IsNull, n.Value.Expr), p.With(func(c *Condition) ir.Expr {
+			if slices.Contains(n.Conditions, c) {
+				return ir.Always
+			}
+			return c.Test
+		}))
+		return
+	}
 	if slices.ContainsFunc(n.Conditions, func(c *Condition) bool { return !c.Negated }) {
 		excused := p.With(func(c *Condition) ir.Expr {
 			if !c.Negated && slices.Contains(n.Conditions, c) {

@@ -156,7 +156,7 @@ func (s *scope) rollUp(r *related, sums map[*measure]summed) (err error) {
 	groups, grain := &ir.Aggregate{Input: rows}, r.grain(s.Key)
 	if r.on == nil {
 		on := ir.Pairwise(ir.Equal, r.own, groups.Group("key", r.theirs...))
-		s.Node = &ir.Join{Kind: joinKind(total), Left: s.Node, Right: groups, On: on, Lookup: r.own}
+		s.Node = &ir.Join{Kind: joinKind(total), Left: s.Node, Right: groups, On: on, Lookup: r.own, Few: fewGroups(r.keys)}
 	} else {
 		groups = s.pairs(r.partners, rows)
 		s.joinPairs(groups)

@@ -69,7 +69,7 @@ func (b *binder) columns(view *catalog.View, r *Relation) (map[int]*ir.Column, e
 		return b.narrowedColumns(view, r)
 	}
 	b.input.Snapshots = append(b.input.Snapshots, e.Stamp)
-	scan := &ir.Scan{SnapshotID: e.Stamp.ID, RowID: &ir.Column{Label: "row", Of: ir.Integer}, Stored: map[*ir.Column]int{}}
+	scan := &ir.Scan{SnapshotID: e.Stamp.ID, Rows: e.Stamp.Rows, RowID: &ir.Column{Label: "row", Of: ir.Integer}, Stored: map[*ir.Column]int{}}
 	columns := map[int]*ir.Column{}
 	cleaned := &ir.Project{Input: scan}
 	for _, f := range e.Fields {

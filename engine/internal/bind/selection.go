@@ -15,6 +15,8 @@ type selection struct {
 	*scope
 	// rank numbers each row within its topPer group, of which the first few are kept.
 	rank *ir.Window
+	// fewRanked means that the rank keeps few rows, of few groups.
+	fewRanked bool
 	// row identifies the rows that are selected.
 	row     *ir.Key
 	applied query.Selection
@@ -119,6 +121,7 @@ func (s *selection) topPer(req query.TopPer) error {
 	top := query.TopPer{Per: ir.Names(per), By: order.Field, Direction: order.Direction, N: max(req.N, 1), Ties: cmp.Or(req.Ties, "keep")}
 	s.applied.TopPer = top
 	s.rank = &ir.Window{Reduce: *ir.Aggregated(ir.Rank, ir.Integer, nil), Per: ir.Exprs(per), By: []ir.SortKey{key}}
+	s.fewRanked = top.N <= maxContenders && fewGroups(per)
 	if top.Ties == "drop" {
 		s.rank.Fn, s.rank.By = ir.RowNumber, append(s.rank.By, s.Order...)
 	}
@@ -134,7 +137,11 @@ func (s *selection) close() error {
 	q := s.query
 	rows := ir.Builder{Node: ir.Filtered(s.Node, q.Filter.Expr())}
 	if s.rank != nil {
-		q.Matched = rows.Column("matched", ir.Over(ir.CountOf(nil)))
+		if s.fewRanked && ir.OneScan(rows.Node) {
+			rows.Node, q.Matched = contenders(rows.Node, s.rank, s.applied.TopPer.N)
+		} else {
+			q.Matched = rows.Column("matched", ir.Over(ir.CountOf(nil)))
+		}
 		rank := rows.Column("rank", s.rank)
 		rows.Node = ir.Filtered(rows.Node, ir.Test(ir.AtMost, rank, ir.Int(s.applied.TopPer.N)))
 	}

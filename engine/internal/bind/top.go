@@ -44,6 +44,12 @@ func (g *grouping) top(rows ir.Node, requests []query.Group) (ir.Node, error) {
 	}
 	req.By, q.Repeatable = by.Name, q.Repeatable || !stable(by)
 
+	g.rows.shared++
+	g.parts = &ir.Parts{Rows: rows, Number: g.rows.shared}
+	for _, key := range g.keys {
+		g.parts.Keys = append(g.parts.Keys, key.ofRows.Expr)
+	}
+	values.made.Parts = g.parts
 	g.rows.shareGroups(values.Groups)
 	largest := []ir.SortKey{{Expr: by.Expr, Descending: true}}
 	order := slices.Concat(largest, values.Order)
@@ -57,8 +63,11 @@ func (g *grouping) top(rows ir.Node, requests []query.Group) (ir.Node, error) {
 }
 
 // countRest counts the values of a key, null included, that each group of the rest gathers.
-func (g *Groups) countRest(key *ir.Value, isRest ir.Expr, all funcs.Over) {
+func (g *grouping) countRest(key *ir.Value, isRest ir.Expr, all funcs.Over) {
 	distinct := ir.Aggregated(ir.CountDistinct, ir.Integer, isRest, key.Expr)
+	if g.parts != nil {
+		g.made.Parts, g.parts.CountsRest = g.parts, distinct
+	}
 	null := ir.Choose(ir.Test(ir.Greater, ir.CountOf(ir.Test(ir.IsNull, key.Expr)), ir.Int(0)), ir.Int(1), ir.Int(0))
 	g.markRest(all.Column("values", ir.Apply(ir.Add, ir.Integer, distinct, null)))
 }

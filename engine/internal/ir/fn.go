@@ -109,11 +109,14 @@ const (
 	CountRows     Fn = "count_rows"
 	Count         Fn = "count"
 	CountDistinct Fn = "count_distinct"
-	Sum           Fn = "sum"
-	Avg           Fn = "avg"
-	Min           Fn = "min"
-	Max           Fn = "max"
-	Percentile    Fn = "quantile_cont"
+	// NthLeast and NthGreatest take a value and n. They are null if there are fewer values.
+	NthLeast    Fn = "nth_least"
+	NthGreatest Fn = "nth_greatest"
+	Sum         Fn = "sum"
+	Avg         Fn = "avg"
+	Min         Fn = "min"
+	Max         Fn = "max"
+	Percentile  Fn = "quantile_cont"
 	// AnyValue is the first that is not null.
 	AnyValue Fn = "any_value"
 )

@@ -11,6 +11,7 @@ type Node interface {
 // Scan reads a snapshot's table.
 type Scan struct {
 	SnapshotID string
+	Rows       int64
 	// RowID numbers the rows in source order.
 	RowID *Column
 	// Stored maps columns to the indexes of their fields.
@@ -34,8 +35,10 @@ type Join struct {
 	Kind        JoinKind
 	Left, Right Node
 	On          Expr
-	// Lookup is set if Right is an [Aggregate] whose groups are found by these values, and may be many.
+	// Lookup is set if Right is an [Aggregate] whose groups are found by these values.
 	Lookup []Expr
+	// Few means that those groups are few.
+	Few bool
 }
 
 // JoinKind says what becomes of rows with no partner.
@@ -70,6 +73,19 @@ type Aggregate struct {
 	// last run, without the last two, and so on. Level then counts the runs left out.
 	Rollup [][]Definition
 	Level  *Column
+	// Parts is set on the two groupings of a top: the one that ranks the values, and the one that gathers the rest.
+	Parts *Parts
+}
+
+// Parts describes groups that are fine enough to make both groupings of a top.
+type Parts struct {
+	// Keys are values of Rows.
+	Rows Node
+	Keys []Expr
+	// CountsRest counts the distinct values of a key that are beyond the top.
+	CountsRest Expr
+	// Number is kept for them, as a [Shared] result.
+	Number int
 }
 
 // Sort puts rows in a total order. It is only ever the root.

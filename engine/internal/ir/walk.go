@@ -188,3 +188,17 @@ func withInputs(node Node, inputs []Node) Node {
 		panic("ir: a node of an unknown kind has inputs")
 	}
 }
+
+// OneScan reports whether a node only tests and adds to the rows of one table, one at a time, so that it is cheap to read again.
+func OneScan(node Node) bool {
+	switch n := node.(type) {
+	case *Scan:
+		return true
+	case *Filter:
+		return OneScan(n.Input)
+	case *Project:
+		return !slices.ContainsFunc(n.Adds, func(d Definition) bool { return !RowByRow(d.Expr) }) && OneScan(n.Input)
+	default:
+		return false
+	}
+}

@@ -35,7 +35,7 @@ func pushDownKeys(node ir.Node) ir.Node {
 		case *ir.Join:
 			join := *n
 			join.Left = rewrite(n.Left)
-			if groups, ok := n.Right.(*ir.Aggregate); ok && len(n.Lookup) > 0 && !ir.Uses(ir.Test(ir.And, n.Lookup...), late) {
+			if groups, ok := n.Right.(*ir.Aggregate); ok && len(n.Lookup) > 0 && !ir.Uses(ir.Test(ir.And, n.Lookup...), late) && (!n.Few || picks(early)) {
 				join.Right = lookedUpBy(passing, groups, n)
 			}
 			return &join
@@ -56,4 +56,12 @@ func lookedUpBy(rows ir.Node, groups *ir.Aggregate, lookup *ir.Join) *ir.Aggrega
 	}
 	input := &ir.Join{Kind: ir.Semi, Left: groups.Input, Right: wanted, On: ir.AllOf(tests...)}
 	return &ir.Aggregate{Input: input, Groups: groups.Groups, Measures: groups.Measures}
+}
+
+// picks reports whether a test is likely to pass few rows: whether it does more than compare sizes.
+func picks(test ir.Expr) bool {
+	return slices.ContainsFunc(ir.Conjuncts(test), func(e ir.Expr) bool {
+		call, ok := e.(*ir.Call)
+		return ok && !slices.Contains([]ir.Fn{ir.Less, ir.AtMost, ir.Greater, ir.AtLeast, ir.NotNaN, ir.NotNull, ir.NotTrue}, call.Fn)
+	})
 }

@@ -6,8 +6,8 @@ import "github.com/candor/candor/engine/internal/ir"
 
 // Select applies every rewrite.
 func Select(s ir.Select) ir.Select {
-	s.From = ir.Transform(s.From, pushDownKeys)
-	s.Late = lateFetch(s.From)
+	s.From = ir.Transform(groupOnce(s.From), pushDownKeys)
+	s.Late = lateFetch(s)
 	return s
 }
 

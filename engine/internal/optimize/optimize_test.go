@@ -9,14 +9,14 @@ import (
 	"github.com/candor/candor/engine/internal/plantest"
 )
 
-// A case is a request for rows. It shows the tree as it was bound, and then what each rewrite made of it.
+// A case is a request. It shows the tree as it was bound, and then what each rewrite made of it.
 func TestRewrites(t *testing.T) {
 	plantest.Golden(t, func(t *testing.T, command, request string) string {
 		r, err := plantest.Bind(t, command, request)
 		if err != nil {
 			t.Fatalf("%s: %v", request, err)
 		}
-		sorted := &ir.Sort{Input: r.Selected, By: append(r.OrderBy, r.Result().Order...)}
+		sorted := &ir.Sort{Input: r.Kept(), By: append(r.OrderBy, r.Result().Order...)}
 		bound := ir.Select{From: sorted, Values: ir.Exprs(r.Outputs)}
 		before := ir.Print(bound)
 		rewritten := optimize.Select(bound)

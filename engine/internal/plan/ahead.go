@@ -73,7 +73,7 @@ func (p *Plan) groupTotals(q *bind.Query, ahead disclose.Ahead) []groupTotal {
 func (p *Plan) tallyRows(q *bind.Query, ahead disclose.Ahead) {
 	unmatched := q.Selects() && !p.counted[q]
 	switch {
-	case len(ahead.Passing) > 0 && !p.passed[q], unmatched && (ahead.Excused == nil || joins(q.Rows.Node)):
+	case len(ahead.Passing) > 0 && !p.passed[q], unmatched && (ahead.Excused == nil || !ir.OneScan(q.Rows.Node)):
 		p.addTally(q, ahead.Tally, keepTally)
 		return
 	case unmatched: // two scans that DuckDB can narrow are quicker than one that it can't
@@ -82,17 +82,6 @@ func (p *Plan) tallyRows(q *bind.Query, ahead disclose.Ahead) {
 	if ahead.Excused != nil {
 		p.addTally(q, *ahead.Excused, keepExcused)
 	}
-}
-
-func joins(root ir.Node) (found bool) {
-	ir.Walk(root, func(n ir.Node) bool {
-		_, scan := n.(*ir.Scan)
-		_, project := n.(*ir.Project)
-		_, filter := n.(*ir.Filter)
-		found = found || !scan && !project && !filter
-		return !found
-	})
-	return found
 }
 
 func (p *Plan) addTally(q *bind.Query, s ir.Select, keep keeper) {

@@ -1,7 +1,6 @@
 package sqlgen
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/candor/candor/catalog"
@@ -55,6 +54,8 @@ var spellings = map[ir.Fn]string{
 
 	ir.CountRows:     "count(*)",
 	ir.CountDistinct: "count(DISTINCT {0})",
+	ir.NthLeast:      "min({*})[{1}]",
+	ir.NthGreatest:   "max({*})[{1}]",
 	ir.LagPresent:    "lag({*} IGNORE NULLS)",
 	ir.LeadPresent:   "lead({*} IGNORE NULLS)",
 }
@@ -81,8 +82,25 @@ func apply(fn ir.Fn, of catalog.Type, args []string) string {
 		if !special {
 			return string(fn) + "(" + strings.Join(args, ", ") + ")"
 		}
-		padded := slices.Concat(args, []string{"", "", ""})
-		return strings.NewReplacer("{0}", padded[0], "{1}", padded[1], "{2}", padded[2], "{*}", strings.Join(args, ", "), "{type}", Type(of)).
-			Replace(spelling)
+		return fillIn(spelling, of, args)
+	}
+}
+
+func fillIn(spelling string, of catalog.Type, args []string) string {
+	var sql strings.Builder
+	for {
+		before, rest, found := strings.Cut(spelling, "{")
+		if sql.WriteString(before); !found {
+			return sql.String()
+		}
+		var hole string
+		switch hole, spelling, _ = strings.Cut(rest, "}"); hole {
+		case "type":
+			sql.WriteString(Type(of))
+		case "*":
+			sql.WriteString(strings.Join(args, ", "))
+		default:
+			sql.WriteString(args[hole[0]-'0'])
+		}
 	}
 }
