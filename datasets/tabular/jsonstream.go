@@ -16,7 +16,7 @@ import (
 func (o *objects) readLines(in io.Reader) error {
 	lines, line := bufio.NewScanner(in), 1
 	lines.Buffer(nil, datasets.MaxRecordBytes)
-	lines.Split(splitLines)
+	lines.Split(new(lineSplitter).split)
 	for ; lines.Scan(); line++ {
 		if text := bytes.TrimSpace(lines.Bytes()); len(text) > 0 {
 			if err := o.take(text, line); err != nil {
@@ -30,14 +30,19 @@ func (o *objects) readLines(in io.Reader) error {
 	return lines.Err()
 }
 
-func splitLines(data []byte, atEnd bool) (advance int, line []byte, _ error) {
-	end := bytes.IndexAny(data, "\r\n")
-	switch {
-	case len(data) == 0 || !atEnd && (end < 0 || end == len(data)-1):
-		return 0, nil, nil
-	case end < 0:
-		return len(data), data, nil
+// lineSplitter splits at any line end. It remembers how much of an unfinished line has none.
+type lineSplitter struct{ scanned int }
+
+func (s *lineSplitter) split(data []byte, atEnd bool) (advance int, line []byte, _ error) {
+	end := len(data)
+	if i := bytes.IndexAny(data[s.scanned:], "\r\n"); i >= 0 {
+		end = s.scanned + i
 	}
+	if len(data) == 0 || !atEnd && end >= len(data)-1 {
+		s.scanned = end
+		return 0, nil, nil
+	}
+	s.scanned = 0
 	return end + len(lineEndAt(data, end)), data[:end], nil
 }
 

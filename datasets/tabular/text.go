@@ -19,8 +19,8 @@ import (
 
 // text is a file's contents as UTF-8, not yet validated.
 type text struct {
-	io.Reader
-	label string
+	decoded io.Reader
+	label   string
 	// converted means that an encoding other than UTF-8 was named.
 	converted  bool
 	compressed bool
@@ -48,8 +48,19 @@ func openText(ctx context.Context, part datasets.Part, encoding string, advance 
 	if t.converted {
 		decoder = named.NewDecoder()
 	}
-	t.Reader, t.compressed, t.closers = transform.NewReader(unpacked, unicode.BOMOverride(decoder)), compressed, []io.Closer{unpacked, f}
+	t.decoded, t.compressed, t.closers = transform.NewReader(unpacked, unicode.BOMOverride(decoder)), compressed, []io.Closer{unpacked, f}
 	return t, nil
+}
+
+// Read fills p unless the text ends. The decoder gives 4 kB at a time, and a reader
+// that scans its buffer again after each read would be quadratic in a long line.
+func (t *text) Read(p []byte) (n int, err error) {
+	for n < len(p) && err == nil {
+		var more int
+		more, err = t.decoded.Read(p[n:])
+		n += more
+	}
+	return n, err
 }
 
 func (t *text) Close() error { return errors.Join(t.closers[0].Close(), t.closers[1].Close()) }
