@@ -46,11 +46,10 @@ func namesSecret(name string) bool {
 }
 
 var (
-	// One of these is enough: they occur by no accident.
-	secretValue = lazy.Regexp(`-----BEGIN [A-Z ]*PRIVATE KEY|\b(AKIA|ASIA)[0-9A-Z]{16}\b|\bgh[pousr]_[0-9A-Za-z]{30}|\bgithub_pat_\w{20}|\b[sr]k_(live|test)_[0-9A-Za-z]{10}|\bsk-[\w-]{20}|` +
-		`\bxox[abprs]-[\w-]{10}|\bAIza[\w-]{35}|\beyJ[\w-]{8,}\.eyJ[\w-]{4,}\.|^\$(2[aby]|argon2\w*|scrypt|[156])\$\S{20}|://[^\s/:@]+:[^\s/@]+@`)
-	sensitiveValue = lazy.Regexp(`^(([^<>@]*<)?[^\s@<>]+@[^\s@<>]+\.\pL{2,}>?[,; ]*)+$|` + // email
-		`^\+\d[\d ().-]{7,18}\d$|^(1[ .-])?(\(\d{3}\) ?|\d{3}[.-])\d{3}[ .-]\d{4}$|` + // phone
+	// emails is a list of addresses, and lastHost what follows its last @.
+	emails         = lazy.Regexp(`^(([^<>@]*<)?[^\s@<>]+@[^\s@<>]+\.\pL{2,}>?[,; ]*)+$`)
+	lastHost       = lazy.Regexp(`^[^\s@<>]+\.\pL{2,}>?[,; ]*$`)
+	sensitiveValue = lazy.Regexp(`^\+\d[\d ().-]{7,18}\d$|^(1[ .-])?(\(\d{3}\) ?|\d{3}[.-])\d{3}[ .-]\d{4}$|` + // phone
 		`^([0-8]\d\d-\d\d|9\d\d-[5-9]\d)-\d{4}$|` + // US social security or taxpayer number
 		`^\d{1,5}[A-Za-z]? ([\pL\d.']+ ){1,4}(?i:st|street|ave|avenue|rd|road|blvd|boulevard|ln|lane|dr|drive|way|court|ct)\b`)
 	decimalWithSign = lazy.Regexp(`^\+\d+\.\d+$`)
@@ -67,9 +66,9 @@ func Values(sample []string) catalog.Sensitivity {
 			continue
 		}
 		switch compact := spacing.Replace(value); {
-		case secretValue().MatchString(value):
+		case holdsSecret(value):
 			return catalog.Secret
-		case sensitiveValue().MatchString(value) && !decimalWithSign().MatchString(value), isIBAN(compact):
+		case isEmails(value), sensitiveValue().MatchString(value) && !decimalWithSign().MatchString(value), isIBAN(compact):
 			personal++
 		case isCard(compact):
 			cards++
@@ -83,13 +82,21 @@ func Values(sample []string) catalog.Sensitivity {
 	return catalog.Public
 }
 
+func isEmails(text string) bool {
+	at := strings.LastIndexByte(text, '@')
+	return at > 0 && lastHost().MatchString(text[at+1:]) && emails().MatchString(text)
+}
+
 func isCard(digits string) bool {
+	if !cardShape().MatchString(digits) {
+		return false
+	}
 	sum := 0
 	for i := range len(digits) {
 		n := int(digits[len(digits)-1-i]-'0') << (i % 2)
 		sum += n/10 + n%10
 	}
-	return sum%10 == 0 && cardShape().MatchString(digits)
+	return sum%10 == 0
 }
 
 func isIBAN(text string) bool {
