@@ -23,32 +23,28 @@ type target struct {
 	field int
 	// own means that the name under which it is listed includes its entity's.
 	own bool
+	// numbered means that the name includes the entity's period too, as zone1_id does, and so leaves no doubt.
+	numbered bool
 }
 
 // Candidates lists the proposals among some snapshots.
 func Candidates(snaps []*catalog.Snapshot) (found []Candidate) {
-	targets := map[string][]target{}
+	targets, all := map[string][]target{}, exportsOf(snaps)
 	for _, snap := range snaps {
-		entity, names := singular(snap.Entity), plainNames(snap)
+		names := plainNames(snap)
 		for i, f := range snap.Fields {
-			name := strings.Join(names[i], "")
-			idLike := catalog.IDLike(f.Name) || strings.HasSuffix(name, "key")
-			if !joinable(f) || !f.Profile.Unique || i > 0 && !idLike && name != entity {
+			if !joinable(f) || !f.Profile.Unique {
 				continue
 			}
-			if slices.Contains(generic, name) {
-				targets[entity+name] = append(targets[entity+name], target{snap, i, true})
-			} else {
-				targets[name] = append(targets[name], target{snap, i, refersTo(name, entity)})
-			}
-			if i == 0 && name != entity && !slices.Contains(generic, entity) {
-				targets[entity] = append(targets[entity], target{snap, i, true})
+			entity := all.names[snap]
+			for name, own := range aliases(entity, strings.Join(names[i], ""), catalog.IDLike(f.Name), i == 0) {
+				targets[name] = append(targets[name], target{snap, i, own, entity.period != "" && strings.HasPrefix(name, entity.whole)})
 			}
 		}
 	}
 	for _, snap := range snaps {
 		for i, words := range plainNames(snap) {
-			for _, t := range targetsOf(snap, i, words, targets) {
+			for _, t := range all.targetsOf(snap, i, words, targets) {
 				found = append(found, Candidate{snap, t.snap, i, t.field})
 			}
 		}
@@ -56,15 +52,35 @@ func Candidates(snaps []*catalog.Snapshot) (found []Candidate) {
 	return found
 }
 
+// aliases returns the names that point to a unique field, and whether each includes its entity's, with or without its period.
+func aliases(of exportName, field string, idLike, first bool) map[string]bool {
+	found := map[string]bool{}
+	for _, entity := range []string{of.whole, of.stem} {
+		if !first && !idLike && !strings.HasSuffix(field, "key") && field != entity {
+			continue
+		}
+		if slices.Contains(generic, field) {
+			found[entity+field] = true
+		} else {
+			found[field] = found[field] || refersTo(field, entity)
+		}
+		if first && field != entity && !slices.Contains(generic, entity) {
+			found[entity] = true
+		}
+	}
+	return found
+}
+
 // targetsOf matches a whole name, or an ending such as that of billing_customer_id.
-func targetsOf(snap *catalog.Snapshot, field int, words []string, targets map[string][]target) []target {
+func (e exports) targetsOf(snap *catalog.Snapshot, field int, words []string, targets map[string][]target) []target {
 	f := snap.Fields[field]
 	for start := 0; joinable(f) && (start == 0 || start < len(words)-1); start++ {
 		matches := slices.DeleteFunc(slices.Clone(targets[strings.Join(words[start:], "")]), func(t target) bool {
 			// Two unique fields of one name are as likely two exports of the same table.
-			twins := f.Profile.Unique && (!t.own || singular(t.snap.Entity) == singular(snap.Entity) && start == 0)
+			twins := f.Profile.Unique && (!t.own || e.names[t.snap].stem == e.names[snap].stem && start == 0)
 			return twins || t.snap == snap && t.field == field || t.snap.Fields[t.field].Type.Kind != f.Type.Kind
 		})
+		matches = e.ofSamePeriod(snap, matches)
 		if slices.ContainsFunc(matches, func(t target) bool { return t.own }) {
 			return slices.DeleteFunc(matches, func(t target) bool { return !t.own })
 		}
@@ -102,8 +118,8 @@ func plainNames(snap *catalog.Snapshot) [][]string {
 	return names
 }
 
-func singular(entity string) string {
-	name := strings.Join(catalog.Words(entity), "")
+func singular(words []string) string {
+	name := strings.Join(words, "")
 	for _, rule := range [][2]string{{"ies", "y"}, {"sses", "ss"}, {"uses", "us"}, {"ches", "ch"}, {"xes", "x"}, {"people", "person"}, {"ss", "ss"}, {"us", "us"}, {"s", ""}} {
 		if stem, ok := strings.CutSuffix(name, rule[0]); ok {
 			return stem + rule[1]
