@@ -45,7 +45,9 @@ func (s *Snapshot) StoredNames(conf EntityConfig, names []string) []string {
 // settings returns all that is said of a stored field, under either name. Its Name is the one that the field goes by.
 func (s *Snapshot) settings(conf EntityConfig, stored string) FieldConfig {
 	f, _ := setting(conf.Fields, stored)
-	if taken := s.position(f.Name); f.Name == "" || taken >= 0 && s.Fields[taken].Name != stored {
+	if f.Name == "" {
+		f.Name = stored
+	} else if taken := s.position(f.Name); taken >= 0 && s.Fields[taken].Name != stored {
 		f.Name = stored
 	}
 	for _, name := range s.otherNames(conf, stored) {
