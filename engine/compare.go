@@ -45,6 +45,7 @@ func (c *call) comparison(ctx context.Context, req query.Changes) (*listing, err
 		}
 	}
 	l := &listing{Input: p.Input, result: p.Statement, tallies: []ir.Select{p.Counts}, size: p.Applied.PageSize, applied: p.Applied, blank: result.Page{Columns: p.Columns(), Types: p.Types}}
+	l.outline = p.Outline
 	l.disclose = func(env *result.Envelope, run checker, tallied [][]catalog.Value, _ plan.Values) (itemMaker, error) {
 		changes := new(result.Changes)
 		changes.SchemaChanges, changes.SchemaChangesCount = result.Bounded(p.SchemaChanges)

@@ -92,7 +92,7 @@ func (c *call) deliver(ctx context.Context, l *listing, job export.Job, to Expor
 		return err
 	}
 	defer func() { _ = cleanUp() }() // gc takes what is left
-	db, err := duck.Open(ctx, duck.Settings{Scratch: dir, Memory: c.view.Limits().Memory})
+	db, err := duck.Open(ctx, duck.Settings{Scratch: dir, Memory: c.view.Limits().Memory, Columns: len(l.result.Values)})
 	if err != nil {
 		return err
 	}

@@ -28,11 +28,17 @@ func (c *call) page(ctx context.Context, l *listing) (*result.Page, error) {
 	if err != nil {
 		return nil, err
 	}
+	if l.outline != nil {
+		l.result = l.outline.Statement
+	}
 	unstable := l.plan != nil && l.plan.OrderStability != plan.Stable
 	if unstable && c.token.Offset > 0 {
 		if err := c.resume(ctx, pg, l); err != nil {
 			return nil, err
 		}
+	}
+	if !l.needsEveryRow {
+		pg.Room = c.view.Limits().MaxResponseBytes
 	}
 	watch, size := unstable && !c.token.Repeatable, l.size
 	sorted := l.plan != nil && l.plan.Sorted()
@@ -48,6 +54,14 @@ func (c *call) page(ctx context.Context, l *listing) (*result.Page, error) {
 	if err != nil {
 		return nil, err
 	}
+	if l.outline != nil {
+		filled, release, err := fillOutline(ctx, *pg, l.outline, rows, item)
+		defer release()
+		if err != nil {
+			return nil, err
+		}
+		item = filled
+	}
 	total, available := page.Total, min(rows.Len, l.size)
 	if available == 0 && c.token.Offset < total { // its token would lead nowhere
 		return nil, fmt.Errorf("the result ends at %d of %d", c.token.Offset, total)
@@ -57,6 +71,10 @@ func (c *call) page(ctx context.Context, l *listing) (*result.Page, error) {
 		return nil, err
 	}
 	returned, cut := len(page.Rows), result.ByPageSize
+	if rows.Short && returned == rows.Len {
+		l.needsEveryRow = true
+		return c.page(ctx, l)
+	}
 	if returned < available {
 		cut = result.ByResponseBytes
 	}

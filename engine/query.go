@@ -65,6 +65,10 @@ type listing struct {
 	size    int
 	// plan is nil for a comparison.
 	plan *plan.Plan
+	// outline, if not nil, stands for result in a page.
+	outline *plan.Outline
+	// needsEveryRow means that more rows fit the page than their size had suggested.
+	needsEveryRow bool
 	// blank is a page with its columns, and applied the request as understood.
 	blank   result.Page
 	applied any

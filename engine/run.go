@@ -3,7 +3,6 @@ package engine
 import (
 	"context"
 	"errors"
-	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -91,20 +90,6 @@ func recallCount(ctx context.Context, pg *pager.Pager, s ir.Select) (int64, erro
 		return 0, err
 	}
 	return strconv.ParseInt(rows[0][0].Text, 10, 64)
-}
-
-// runChecks runs the statements that disclosure needs.
-func runChecks(ctx context.Context, pg *pager.Pager, checks iter.Seq[*disclose.Check]) (err error) {
-	for check := range checks {
-		run := pg.Ask
-		if check.Lasting {
-			run = pg.Recall
-		}
-		if check.Rows, err = run(ctx, check.Statement); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // pager returns a pager over what a plan reads.

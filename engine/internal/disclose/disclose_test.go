@@ -19,6 +19,7 @@ import (
 // each => the answer to the next check: values parted by spaces, and rows by |.
 // The first check of a filter is its tally: the rows that match, and then each count.
 // "=> total 0" comes before them all, and is what the result's own statement found.
+// "=> skipped" gives up on an optional check.
 // "query in a" discloses the named result a, in place of the request itself.
 func TestRules(t *testing.T) {
 	plantest.Golden(t, func(t *testing.T, command, arguments string) string {
@@ -56,7 +57,9 @@ func runChecks(d *disclose.Disclosure, answers []string) (lines []string, err er
 		if len(answers) == 0 {
 			return lines, fmt.Errorf("no answer for %s", lines[len(lines)-1])
 		}
-		if check.Rows, err = rowsOf(answers[0], check.Statement); err != nil {
+		if check.Optional && strings.TrimSpace(answers[0]) == "skipped" {
+			check.Skipped = true
+		} else if check.Rows, err = rowsOf(answers[0], check.Statement); err != nil {
 			return lines, err
 		}
 		answers = answers[1:]

@@ -43,6 +43,8 @@ type Check struct {
 	Statement ir.Select
 	// Lasting means that the answer describes snapshots, and is worth keeping for other requests.
 	Lasting bool
+	// Optional means that the answer is right without it, so that the caller may give up, and set Skipped.
+	Optional, Skipped bool
 	// Rows is for the caller to fill in.
 	Rows [][]catalog.Value
 }
@@ -60,6 +62,19 @@ func (r *runner) rows(statement ir.Select, lasting bool) [][]catalog.Value {
 		return [][]catalog.Value{make([]catalog.Value, len(statement.Values))}
 	}
 	return check.Rows
+}
+
+// answer returns the steps that follow from a question.
+func (r *runner) answer(question ask) []step {
+	if question.otherwise == nil {
+		return question.then(r.rows(question.statement, question.lasting))
+	}
+	check := &Check{Statement: question.statement, Lasting: question.lasting, Optional: true}
+	r.stopped = r.stopped || !r.yield(check)
+	if r.stopped || check.Skipped {
+		return question.otherwise
+	}
+	return question.then(check.Rows)
 }
 
 // Checks yields each statement that is still needed. The caller gives it its rows before taking the next.
@@ -91,7 +106,7 @@ func (d *Disclosure) advance(run *runner) (took bool) {
 		case later:
 			t.lead(s(&d.facts))
 		case ask:
-			t.lead(s.then(run.rows(s.statement, s.lasting)))
+			t.lead(run.answer(s))
 		case count:
 			d.tally(run, s.rows)
 		}

@@ -97,6 +97,8 @@ type ask struct {
 	// lasting means that the answer describes snapshots, and is worth keeping for other requests.
 	lasting bool
 	then    func(rows [][]catalog.Value) []step
+	// otherwise, if not nil, makes the statement optional, and follows if the caller gives up on it.
+	otherwise []step
 }
 
 // later waits until the population and the coverage are known.

@@ -19,25 +19,42 @@ const (
 	maxSuggestions = 5
 	// longValue is the most characters of a value that are repeated or compared.
 	longValue = 100
+	// maxComparisons bounds the pairs of a missing string and a value that are scored, once one string has been.
+	maxComparisons = 3_000_000
 )
 
 // suggest gives a notice for each missing string. The first few come with values that are like them.
 func suggest(v *ir.Value, missing []string, shown int) []step {
-	notices := func(known []string) []step {
-		var steps []step
+	notices := func(searched int, known []string) (steps []step) {
 		for i, text := range missing {
-			if i == shown {
-				known = nil
+			var near []string
+			if i < searched {
+				near = nearest(catalog.Shorten(text, longValue), known)
 			}
-			steps = append(steps, notFound(v, text, known))
+			steps = append(steps, notFound(v, text, near))
 		}
 		return steps
 	}
 	h := homesOf(v)[0]
 	if all := h.listed(); all != nil || shown == 0 {
-		return notices(all)
+		return notices(shown, all)
 	}
-	return []step{ask{statement: resembling(h, missing[:shown]), lasting: true, then: func(rows [][]catalog.Value) []step { return notices(firstColumn(rows)) }}}
+	searched := min(shown, max(1, int(maxComparisons/distinctValues(v))))
+	return []step{ask{
+		statement: resembling(h, missing[:searched]), lasting: true, otherwise: notices(0, nil),
+		then: func(rows [][]catalog.Value) []step { return notices(searched, firstColumn(rows)) },
+	}}
+}
+
+// distinctValues estimates how many strings a value has. It is 1 if nothing is known.
+func distinctValues(v *ir.Value) int64 {
+	most := int64(1)
+	for _, s := range v.Sources {
+		if p := s.Field.Profile; p != nil {
+			most = max(most, p.Distinct)
+		}
+	}
+	return most
 }
 
 // resembling yields values that are somewhat like any of the given ones.
@@ -53,12 +70,12 @@ func resembling(h home, asked []string) ir.Select {
 		scores = append(scores, ir.Apply(ir.Similarity, ir.Float, folded, wanted), holds)
 	}
 	best := &ir.Sort{Input: values.Node, By: []ir.SortKey{{Expr: ir.Apply(ir.Greatest, ir.Float, scores...), Descending: true}, {Expr: value}}}
-	return ir.Select{From: best, Values: []ir.Expr{value}, Limit: candidates}
+	return ir.Select{From: best, Values: []ir.Expr{value}, Limit: int64(candidates * len(asked))}
 }
 
-func notFound(v *ir.Value, value string, known []string) say {
+// notFound takes a nil near to mean that there was no search, and an empty one that it found nothing.
+func notFound(v *ir.Value, value string, near []string) say {
 	value = catalog.Shorten(value, longValue)
-	near := nearest(value, known)
 	fact := "%s is never %s"
 	if slices.ContainsFunc(v.Sources, func(s ir.Source) bool { return s.Entity.RowFilter != nil }) {
 		fact += " in the rows that this role may see"
@@ -71,6 +88,8 @@ func notFound(v *ir.Value, value string, known []string) say {
 		parts = parts.Fix("matching is exact, so %s", message.UseSuggestion)
 	case plain(value) == "null":
 		parts = parts.Fix("for missing values, use %s", message.NullTest(v.Label))
+	case near == nil:
+		parts = parts.Fix("similar values were not looked for, as that would take too long, so search for it before concluding that there are none")
 	default:
 		parts = parts.Fix("see what it does hold with %s before concluding that there are none", message.Describe)
 	}

@@ -23,7 +23,10 @@ const storageVersion = "v1.2.0"
 
 // distrusted turns off an optimizer that, in DuckDB 2.0, confuses two scans of one
 // table in a self-join that occurs twice, and so gives wrong answers.
-const distrusted = "SET GLOBAL disabled_optimizers = 'common_subplan'; "
+const distrusted = "common_subplan"
+
+// slowWhenWide are optimizers whose time grows with the square of the columns.
+const slowWhenWide, manyColumns = "projection_placement,compressed_materialization", 200
 
 // idleConnections is how many connections stay open between statements.
 const idleConnections = 8
@@ -33,6 +36,8 @@ type Settings struct {
 	// Scratch is a private folder to spill into.
 	Scratch string
 	Memory  catalog.Size
+	// Columns is the width of the results, if that is known.
+	Columns int
 }
 
 // DB is an in-memory DuckDB to which files are attached. (The driver parses its
@@ -51,7 +56,11 @@ func Open(ctx context.Context, s Settings) (*DB, error) {
 	}
 	db := &DB{pool: sql.OpenDB(connector)}
 	db.pool.SetMaxIdleConns(idleConnections)
-	err = db.Exec(ctx, fmt.Sprintf(distrusted+"SET GLOBAL TimeZone = 'UTC'; SET GLOBAL Calendar = 'gregorian'; SET GLOBAL temp_directory = %s; SET GLOBAL memory_limit = '%dB'",
+	disabled := distrusted
+	if s.Columns > manyColumns {
+		disabled += "," + slowWhenWide
+	}
+	err = db.Exec(ctx, fmt.Sprintf("SET GLOBAL disabled_optimizers = '"+disabled+"'; SET GLOBAL TimeZone = 'UTC'; SET GLOBAL Calendar = 'gregorian'; SET GLOBAL temp_directory = %s; SET GLOBAL memory_limit = '%dB'",
 		sqlgen.Quote(filepath.Join(s.Scratch, "spill")), s.Memory))
 	if err != nil {
 		return nil, errors.Join(err, db.Close())

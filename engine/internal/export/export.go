@@ -137,10 +137,8 @@ func escaped(value string) string {
 	return fmt.Sprintf("CASE WHEN %s THEN '''' || %s ELSE %[2]s END", runsAsFormula(value), value)
 }
 
+// runsAsFormula has no OR or IN, which DuckDB plans in time that grows with the square of the columns.
+// Empty text is found at the first place, so that holds a letter.
 func runsAsFormula(value string) string {
-	var tests []string
-	for _, start := range result.FormulaStarts {
-		tests = append(tests, fmt.Sprintf("starts_with(%s, chr(%d))", value, start))
-	}
-	return strings.Join(tests, " OR ")
+	return fmt.Sprintf("strpos(%s, left(%s, 1)) > 1", sqlgen.Quote("a"+result.FormulaStarts), value)
 }

@@ -21,7 +21,7 @@ import (
 const (
 	spoolID = "spool"
 	// A portion has about portionBytes, judged by the one before it.
-	firstPortion, largestPortion, portionBytes = 256, 1 << 16, 16 << 20
+	firstPortion, largestPortion, portionBytes = 16, 1 << 16, 16 << 20
 )
 
 // portions gives yield the result, in order.

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/candor/candor/engine/internal/duck"
+	"github.com/candor/candor/engine/internal/ir"
 	"github.com/candor/candor/engine/internal/sqlgen"
 )
 
@@ -30,9 +31,10 @@ type Held struct {
 
 type key [sha256.Size]byte
 
-func keyOf(s sqlgen.Statement) key {
+func keyOf(result ir.Select) (key, error) {
+	s, err := sqlgen.Select(result)
 	text, _ := json.Marshal(s) // plain data always encodes
-	return sha256.Sum256(text)
+	return sha256.Sum256(text), err
 }
 
 // window is some consecutive rows of a result.
@@ -43,10 +45,13 @@ type window struct {
 	start int64
 	last  bool
 	bytes int64
+	// rowBytes is the mean size of a row. It is all that is kept of a window that is dropped for its size.
+	rowBytes int
+	dropped  bool
 }
 
 func (w *window) covers(from, to int64) bool {
-	return w.start <= from && (w.last || to <= w.start+int64(w.table.Rows()))
+	return !w.dropped && w.start <= from && (w.last || to <= w.start+int64(w.table.Rows()))
 }
 
 // get returns a held window that covers the rows, or nil. The caller releases its table.
@@ -62,10 +67,22 @@ func (h *Held) get(k key, from, to int64) *window {
 	return windowIn(element)
 }
 
+// rowBytes returns the mean size of the rows last seen of a result, or 0.
+func (h *Held) rowBytes(k key) int {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if element := h.entries[k]; element != nil {
+		return windowIn(element).rowBytes
+	}
+	return 0
+}
+
 // put holds a window, in place of any other of the same result.
 func (h *Held) put(w *window) {
-	if w.bytes = w.table.Bytes() + entryBytes; w.bytes > maxHeldBytes/2 {
-		return
+	size := w.table.Bytes()
+	w.bytes, w.rowBytes = size+entryBytes, 1+int(size)/max(w.table.Rows(), 1)
+	if w.bytes > maxHeldBytes/2 {
+		w = &window{key: w.key, table: new(duck.Table), bytes: entryBytes, rowBytes: w.rowBytes, dropped: true}
 	}
 	h.mu.Lock()
 	defer h.mu.Unlock()

@@ -14,11 +14,15 @@ import (
 )
 
 // A caller who asks for a second page usually wants more, so from then on the
-// pager reads ahead: this many pages, or cells if that is less.
+// pager reads ahead: this many pages, cells or bytes, whichever is least.
 const (
 	aheadPages = 24
 	aheadCells = 200_000
+	aheadBytes = 8 << 20
 )
+
+// spareRoom is how many responses' worth of large rows are fetched for one, since rows vary.
+const spareRoom = 4
 
 // Pager fetches what one response needs.
 type Pager struct {
@@ -27,6 +31,8 @@ type Pager struct {
 	Run func(context.Context, sqlgen.Statement) (*duck.Table, error)
 	// Later means that the page is not the first, which is always computed afresh.
 	Later bool
+	// Room, if not 0, is the bytes of a response. A later page may then be short of rows that are unlikely to fit.
+	Room int
 }
 
 // Rows is a page's worth of a result, or all that is left of it.
@@ -36,6 +42,8 @@ type Rows struct {
 	offset int64
 	// Len is the number of rows.
 	Len int
+	// Short means that there are fewer than were asked for, though more follow.
+	Short bool
 }
 
 // At returns the page's row i.
@@ -62,15 +70,23 @@ func (p *Pager) Fetch(ctx context.Context, result ir.Select, offset int64, size 
 	}
 	fetch := result
 	fetch.Offset, fetch.Limit = offset, int64(size)
-	if p.Later {
-		fetch.Limit = int64(max(size, min(size*aheadPages, aheadCells/len(result.Values))))
+	k, err := keyOf(result)
+	if err != nil {
+		return nil, err
 	}
-	w, err := p.window(ctx, result, fetch, offset+int64(size), p.Later)
+	needed := size
+	if rowBytes := p.Held.rowBytes(k); p.Later && rowBytes > 0 { // until some rows have been seen, they may be of any size
+		if p.Room > 0 {
+			needed = min(size, 2+spareRoom*p.Room/rowBytes)
+		}
+		fetch.Limit = int64(max(needed, min(size*aheadPages, aheadCells/len(result.Values), aheadBytes/rowBytes)))
+	}
+	w, err := p.window(ctx, k, fetch, offset+int64(needed), p.Later)
 	if err != nil {
 		return nil, err
 	}
 	left := w.start + int64(w.table.Rows()) - offset
-	return &Rows{window: w, result: result, offset: offset, Len: int(max(0, min(left, int64(size))))}, nil
+	return &Rows{window: w, result: result, offset: offset, Len: int(max(0, min(left, int64(size)))), Short: left < int64(size) && !w.last}, nil
 }
 
 // Ask returns the whole of a small result that describes this request's, such as
@@ -86,7 +102,11 @@ func (p *Pager) Recall(ctx context.Context, s ir.Select) ([][]catalog.Value, err
 }
 
 func (p *Pager) whole(ctx context.Context, s ir.Select, reuse bool) ([][]catalog.Value, error) {
-	w, err := p.window(ctx, s, s, 0, reuse)
+	k, err := keyOf(s)
+	if err != nil {
+		return nil, err
+	}
+	w, err := p.window(ctx, k, s, 0, reuse)
 	if err != nil {
 		return nil, err
 	}
@@ -102,12 +122,7 @@ func (p *Pager) whole(ctx context.Context, s ir.Select, reuse bool) ([][]catalog
 
 // window returns rows of a result from fetch's offset up to end: held ones if it
 // may reuse them, else those of fetch.
-func (p *Pager) window(ctx context.Context, result, fetch ir.Select, end int64, reuse bool) (*window, error) {
-	whole, err := sqlgen.Select(result)
-	if err != nil {
-		return nil, err
-	}
-	k := keyOf(whole)
+func (p *Pager) window(ctx context.Context, k key, fetch ir.Select, end int64, reuse bool) (*window, error) {
 	if reuse {
 		if w := p.Held.get(k, fetch.Offset, end); w != nil {
 			return w, nil

@@ -21,13 +21,25 @@ type Comparison struct {
 	// Statement yields the changes, and Counts the rows that are added, changed, removed and unchanged.
 	Statement, Counts ir.Select
 	Types             []result.Column
+	// Outline, if not nil, is the cheaper way to a page of Statement.
+	Outline *Outline
 
 	places map[*bind.Pair]pairPlace
 	change position
 }
 
-// pairPlace is where the result has a field of the two snapshots, and whether it differs.
+// pairPlace is where the result has a field of the two snapshots and, if its type has changed, whether it differs.
 type pairPlace struct{ was, now, differs position }
+
+// changedIn reports whether a field that both snapshots have differs in a row. Values of one type have one spelling, but for -0.
+func (p pairPlace) changedIn(values Values) bool {
+	if p.differs > 0 {
+		return values.at(p.differs).Text == "true"
+	}
+	was, now := values.at(p.was), values.at(p.now)
+	isZero := func(v catalog.Value) bool { return v.Kind == catalog.Float && (v.Text == "0" || v.Text == "-0") }
+	return was != now && (!isZero(was) || !isZero(now))
+}
 
 // listedChanges are the kinds of item, in the order of [Comparison.Counts].
 var listedChanges = []string{bind.Added, bind.Changed, bind.Removed}
@@ -92,7 +104,7 @@ func (c *Comparison) Item(values Values) result.Row {
 			if later {
 				at = place.now
 			}
-			if at > 0 && (!onlyDiffering || values.at(place.differs).Text == "true") {
+			if at > 0 && (!onlyDiffering || p.InBoth() && place.changedIn(values)) {
 				names, held = append(names, p.Name), append(held, values.at(at))
 			}
 		}

@@ -39,6 +39,7 @@ func (c *Comparison) byKey() {
 	is := func(kind ir.Word) ir.Expr { return ir.CountOf(ir.Test(ir.Equal, change, kind)) }
 	c.Counts = ir.Summary(rows.Node, is(added), is(changed), is(removed), is(unchanged))
 	c.list(c.wanted(rows.Node, change), change, order)
+	c.outline(c.Before.RowID, c.After.RowID)
 }
 
 // tested returns a snapshot's rows, and whether each passes the filter.
@@ -60,7 +61,7 @@ func repeats(rows ir.Node, key []ir.Expr) ir.Select {
 
 // placePairs puts both sides of each field in the result, and returns the test of whether any differs.
 func (c *Comparison) placePairs() ir.Expr {
-	var differences []ir.Expr
+	var was, now []ir.Expr
 	for _, p := range slices.Concat(c.Keys, c.Pairs) {
 		place, placed := c.places[p]
 		if placed {
@@ -74,26 +75,45 @@ func (c *Comparison) placePairs() ir.Expr {
 		}
 		if p.InBoth() && !slices.Contains(c.Keys, p) {
 			a, b := funcs.AsKeys(p.Before.Expr, p.After.Expr)
-			differs := ir.Test(ir.Not, ir.Test(ir.Same, a, b))
-			differences, place.differs = append(differences, differs), c.place(differs)
+			was, now = append(was, a), append(now, b)
+			if p.Before.Expr.Type() != p.After.Expr.Type() {
+				place.differs = c.place(ir.Test(ir.Not, ir.Test(ir.Same, a, b)))
+			}
 		}
 		c.places[p] = place
 	}
+	was, now = bundled(was), bundled(now)
+	differences := make([]ir.Expr, len(was))
+	for i := range was {
+		differences[i] = ir.Test(ir.Not, ir.Test(ir.Same, was[i], now[i]))
+	}
 	return ir.AnyOf(differences...)
+}
+
+// bundled packs many values into a few rows, which compare and sort as their members do in turn.
+// DuckDB plans a test for each pair of columns in time that grows with the square of their number.
+func bundled(values []ir.Expr) (bundles []ir.Expr) {
+	const size = 50
+	if len(values) <= size {
+		return values
+	}
+	for members := range slices.Chunk(values, size) {
+		bundles = append(bundles, ir.Apply("row", ir.Text, members...))
+	}
+	return bundles
 }
 
 // byRow compares how many times each distinct row occurs.
 func (c *Comparison) byRow() {
 	before, after := &ir.Aggregate{Input: ir.Filtered(c.tested(c.Before, c.Earlier))}, &ir.Aggregate{Input: ir.Filtered(c.tested(c.After, c.Later))}
-	var was, now []ir.Expr
-	var order []ir.SortKey
+	var was, now, either []ir.Expr
 	for _, p := range c.Pairs {
 		if !p.InBoth() {
 			continue
 		}
 		a, b := funcs.AsKeys(p.Before.Expr, p.After.Expr)
 		keyA, keyB := before.Group("was", a)[0], after.Group("now", b)[0]
-		was, now, order = append(was, keyA), append(now, keyB), append(order, ir.SortKey{Expr: ir.Apply(ir.Coalesce, b.Type(), keyB, keyA)})
+		was, now, either = append(was, keyA), append(now, keyB), append(either, ir.Apply(ir.Coalesce, b.Type(), keyB, keyA))
 		if a != p.Before.Expr || b != p.After.Expr { // each side shows its own spelling
 			keyA = before.Measure("was", ir.Aggregated(ir.Min, p.Before.Expr.Type(), nil, p.Before.Expr))
 			keyB = after.Measure("now", ir.Aggregated(ir.Min, p.After.Expr.Type(), nil, p.After.Expr))
@@ -102,15 +122,19 @@ func (c *Comparison) byRow() {
 	}
 	had := funcs.Over{MayBeEmpty: true, Column: before.Measure}.Count(nil)
 	has := funcs.Over{MayBeEmpty: true, Column: after.Measure}.Count(nil)
-	rows := ir.Builder{Node: &ir.Join{Kind: ir.Full, Left: after, Right: before, On: ir.Pairwise(ir.Same, now, was)}}
+	rows := ir.Builder{Node: &ir.Join{Kind: ir.Full, Left: after, Right: before, On: ir.Pairwise(ir.Same, bundled(now), bundled(was))}}
 	gain := rows.Column("gain", ir.Apply(ir.Subtract, ir.Integer, has, had))
 	change := rows.Column("change", ir.Choose(ir.Test(ir.Greater, gain, ir.Int(0)), added, ir.Test(ir.Less, gain, ir.Int(0)), removed, unchanged))
 	size, kept := ir.Apply(ir.Abs, ir.Integer, gain), ir.Choose(ir.Test(ir.Less, has, had), has, had)
 	sum := ir.SumOfCounts
 	c.Counts = ir.Summary(rows.Node, sum(size, ir.Test(ir.Equal, change, added)), ir.CountOf(ir.Never), sum(size, ir.Test(ir.Equal, change, removed)), sum(kept, nil))
 	rows.Node = c.wanted(rows.Node, change)
-	order = append(order, ir.SortKey{Expr: rows.Column("copy", ir.Apply(ir.Series, ir.Integer, ir.Int(1), size))})
-	c.list(rows.Node, change, order)
+	order := append(bundled(either), rows.Column("copy", ir.Apply(ir.Series, ir.Integer, ir.Int(1), size)))
+	c.list(rows.Node, change, ir.Ascending(order...))
+	first := func(groups *ir.Aggregate, of *bind.Relation) ir.Expr {
+		return groups.Measure("first", ir.Aggregated(ir.Min, ir.Integer, nil, of.RowID))
+	}
+	c.outline(first(before, c.Before), first(after, c.After))
 }
 
 func (c *Comparison) wanted(rows ir.Node, change ir.Expr) ir.Node {

@@ -92,7 +92,11 @@ func (g *generator) project(n *ir.Project, need columns) relation {
 }
 
 func (g *generator) join(n *ir.Join, need columns) relation {
-	fromRight := func(c *ir.Column) bool { return ir.Yields(n.Right, c) }
+	yielded := columns{}
+	for _, c := range ir.ColumnsOf(n.Right) {
+		yielded[c] = true
+	}
+	fromRight := func(c *ir.Column) bool { return yielded[c] }
 	if slices.Contains([]ir.JoinKind{ir.Optional, ir.Certain, ir.Latest}, n.Kind) && !slices.ContainsFunc(slices.Collect(maps.Keys(need)), fromRight) {
 		return g.relation(n.Left, need)
 	}
