@@ -99,6 +99,7 @@ var groups = []struct {
 	{"traps", (*bench).traps, true},
 	{"meaning", (*bench).meaning, true},
 	{"files", (*bench).files, true},
+	{"growth", (*bench).growth, false},
 }
 
 func groupNames() string {
