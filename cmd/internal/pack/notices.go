@@ -27,9 +27,9 @@ var (
 
 // linkedPackage is what go list says of one.
 type linkedPackage struct {
-	Dir, Root string
-	Standard  bool
-	Module    *struct {
+	Dir, ImportPath string
+	Standard        bool
+	Module          *struct {
 		Path, Version, Dir string
 		Main               bool
 	}
@@ -66,7 +66,7 @@ func moduleNotices(packages io.Reader) (notices []notice, err error) {
 		if !p.Standard && p.Module.Main {
 			continue
 		}
-		module, root := "Go", p.Root
+		module, root := "Go", strings.TrimSuffix(p.Dir, filepath.FromSlash("/src/"+p.ImportPath))
 		if !p.Standard {
 			module, root = p.Module.Path+" "+p.Module.Version, p.Module.Dir
 		}
