@@ -95,6 +95,7 @@ var groups = []struct {
 	{"search", (*bench).search, true},
 	{"export", (*bench).export, true},
 	{"ingest", (*bench).ingest, true},
+	{"loads", (*bench).loads, false},
 	{"examine", (*bench).examine, true},
 	{"traps", (*bench).traps, true},
 	{"meaning", (*bench).meaning, true},
