@@ -11,7 +11,10 @@ import (
 
 // Decompress unpacks gzip and zstd, and passes anything else through.
 func Decompress(raw io.Reader) (r io.ReadCloser, compressed bool, err error) {
-	buffered := bufio.NewReaderSize(raw, 1<<18)
+	return decompress(bufio.NewReaderSize(raw, 1<<18))
+}
+
+func decompress(buffered *bufio.Reader) (r io.ReadCloser, compressed bool, err error) {
 	switch magic, _ := buffered.Peek(4); {
 	case bytes.HasPrefix(magic, []byte("\x1f\x8b")):
 		r, err = gzip.NewReader(buffered)

@@ -1,6 +1,7 @@
 package datasets
 
 import (
+	"bufio"
 	"bytes"
 	"cmp"
 	"errors"
@@ -118,7 +119,7 @@ func (p Part) head() (head []byte, packed bool, err error) {
 		return nil, false, err
 	}
 	defer f.Close()
-	r, packed, err := Decompress(f)
+	r, packed, err := decompress(bufio.NewReader(f))
 	if err != nil {
 		return nil, false, err
 	}

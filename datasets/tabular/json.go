@@ -27,6 +27,8 @@ type objects struct {
 	cellAt map[string]int
 	cells  []cell
 	given  []bool
+	// path and name lead to the value being read. lists holds the text of the row's arrays.
+	path, name, lists []byte
 	// key is the row's own, if it is a member of an object.
 	key *cell
 	// arrivals counts the times that the path to the rows has been followed to its end.
@@ -71,7 +73,7 @@ func (o *objects) take(text []byte, line int) error {
 	} else if flaw != nil {
 		return o.source.check(text, line)
 	}
-	if !json.Valid(text) {
+	if !isJSON(text) {
 		text = stringOrNonFinite().ReplaceAllFunc(text, quoteNonFinite)
 		if values := series(text); len(values) > 1 {
 			return o.takeEach(values, line)
@@ -80,20 +82,23 @@ func (o *objects) take(text []byte, line int) error {
 			return o.reject(line, "is not valid JSON ("+err.Error()+")", "mend it")
 		}
 	}
+	return o.takeValid(text, line)
+}
+
+func (o *objects) takeValid(text []byte, line int) error {
 	if text[0] != '{' {
 		return o.reject(line, "holds a value that is not an object", "make each row an object")
 	}
 	clear(o.cells)
 	clear(o.given)
 	if o.key != nil {
-		if err := o.set("\x00key", keyField, *o.key); err != nil {
+		o.path, o.name = append(o.path[:0], "\x00key"...), append(o.name[:0], keyField...)
+		if err := o.set(*o.key); err != nil {
 			return err
 		}
 	}
-	dec := json.NewDecoder(bytes.NewReader(text))
-	dec.UseNumber()
-	_, _ = dec.Token() // the text is valid, so no token fails
-	switch err := o.flatten(dec, "", "", 0); {
+	o.path, o.name, o.lists = o.path[:0], o.name[:0], o.lists[:0]
+	switch err := o.flatten(&tokens{text: text, at: 1}, 0); {
 	case errors.Is(err, errRepeatedKey):
 		return o.reject(line, err.Error(), "mend it")
 	case errors.Is(err, errTooDeep):
@@ -129,92 +134,59 @@ var (
 )
 
 // flatten reads the rest of an object into cells.
-func (o *objects) flatten(dec *json.Decoder, path, name string, depth int) error {
+func (o *objects) flatten(t *tokens, depth int) error {
 	if depth > maxNesting {
 		return errTooDeep
 	}
-	for dec.More() {
-		token, _ := dec.Token()
-		key, _ := token.(string)
+	path, name := len(o.path), len(o.name)
+	for key := t.value(); key[0] != '}'; key = t.value() {
+		key = unquoted(key)
+		o.path, o.name = append(o.path[:path], key...), append(o.name[:name], key...)
 		var c cell
-		switch token, _ = dec.Token(); token := token.(type) {
-		case string:
-			c = cell{text: []byte(token), form: textual}
-		case json.Number:
-			c = cell{text: []byte(token), form: numeric}
-		case bool:
-			c = cell{text: appendScalar(nil, token)}
-		case json.Delim:
-			if token == '{' && dec.More() {
-				o.parents[name+key] = true
-				if err := o.flatten(dec, path+key+"\x00", name+key+".", depth+1); err != nil {
-					return err
-				}
-				continue
+		switch token := t.value(); token[0] {
+		case '"':
+			c = cell{text: unquoted(token), form: textual}
+		case 't', 'f':
+			c = cell{text: token}
+		case 'n':
+		case '[':
+			start := len(o.lists)
+			o.lists = t.appendArray(o.lists)
+			c = cell{text: slices.Clip(o.lists[start:]), form: nested}
+		case '{':
+			if t.closesObject() { // an empty object has no members to give values
+				break
 			}
-			if c = (cell{text: appendNested(nil, dec, token), form: nested}); token == '{' {
-				c = cell{} // an empty object has no members to give values
+			if !o.parents[string(o.name)] {
+				o.parents[string(o.name)] = true
 			}
+			o.path, o.name = append(o.path, 0), append(o.name, '.')
+			if err := o.flatten(t, depth+1); err != nil {
+				return err
+			}
+			continue
+		default:
+			c = cell{text: token, form: numeric}
 		}
-		if err := o.set(path+key, name+key, c); err != nil {
+		if err := o.set(c); err != nil {
 			return err
 		}
 	}
-	_, _ = dec.Token()
 	return nil
 }
 
-func (o *objects) set(path, name string, c cell) error {
-	i, known := o.cellAt[path]
+// set gives a value to the cell at the current path.
+func (o *objects) set(c cell) error {
+	i, known := o.cellAt[string(o.path)]
 	if !known {
-		if err := o.addColumns(name); err != nil {
+		if err := o.addColumns(string(o.name)); err != nil {
 			return err
 		}
-		i, o.cellAt[path], o.cells, o.given = len(o.cells), len(o.cells), append(o.cells, cell{}), append(o.given, false)
+		i, o.cellAt[string(o.path)], o.cells, o.given = len(o.cells), len(o.cells), append(o.cells, cell{}), append(o.given, false)
 	}
 	if o.given[i] {
 		return errRepeatedKey
 	}
 	o.cells[i], o.given[i] = c, true
 	return nil
-}
-
-// appendNested appends the rest of an array or object, compactly.
-func appendNested(out []byte, dec *json.Decoder, open json.Delim) []byte {
-	out = append(out, byte(open))
-	for i := 0; dec.More(); i++ {
-		if open == '{' && i%2 == 1 {
-			out = append(out, ':')
-		} else if i > 0 {
-			out = append(out, ',')
-		}
-		token, _ := dec.Token()
-		if inner, ok := token.(json.Delim); ok {
-			out = appendNested(out, dec, inner)
-		} else {
-			out = appendScalar(out, token)
-		}
-	}
-	_, _ = dec.Token()
-	return append(out, byte(open)+']'-'[')
-}
-
-// appendScalar writes as a string any number that a reader would round.
-func appendScalar(out []byte, token json.Token) []byte {
-	switch token := token.(type) {
-	case string:
-		return catalog.AppendString(out, token)
-	case json.Number:
-		var n number
-		if !n.read([]byte(token), '.', true) || !n.fitsFloat() {
-			return catalog.AppendString(out, string(token))
-		}
-		if n.scale == 0 && !n.exponent {
-			return catalog.Value{Kind: catalog.Integer, Text: string(token)}.AppendJSON(out)
-		}
-		return append(out, token...)
-	default:
-		text, _ := json.Marshal(token) // true, false or null
-		return append(out, text...)
-	}
 }

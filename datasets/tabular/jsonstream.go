@@ -3,6 +3,7 @@ package tabular
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"io"
@@ -13,13 +14,15 @@ import (
 )
 
 // readLines reads an object from each line, so that a bad one costs only that line.
-func (o *objects) readLines(in io.Reader) error {
+func (o *objects) readLines(in io.Reader) (err error) {
+	rows := o.takeBehind()
+	defer func() { err = cmp.Or(rows.finish(), err) }()
 	lines, line := bufio.NewScanner(in), 1
 	lines.Buffer(nil, datasets.MaxRecordBytes)
 	lines.Split(new(lineSplitter).split)
 	for ; lines.Scan(); line++ {
 		if text := bytes.TrimSpace(lines.Bytes()); len(text) > 0 {
-			if err := o.take(text, line); err != nil {
+			if err := rows.add(text, line, o.source.flaw(text) == nil && isJSON(text)); err != nil {
 				return err
 			}
 		}

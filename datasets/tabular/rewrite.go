@@ -7,6 +7,7 @@ import (
 	"os"
 
 	"github.com/candor/candor/catalog"
+	"github.com/candor/candor/datasets"
 )
 
 // rewrite reads the source again, and writes its rows to path as plain CSV.
@@ -17,6 +18,10 @@ func (s *source) rewrite(path string, kept []int, verdicts []verdict) (err error
 	}
 	w := bufio.NewWriterSize(f, readSize)
 	defer func() { err = errors.Join(err, w.Flush(), f.Close()) }()
+	for _, i := range kept {
+		fromJSON := s.Formats[0] == datasets.JSON || s.Formats[0] == datasets.JSONLines
+		verdicts[i].verbatim = fromJSON && !s.columns[i].respelled && s.columns[i].forced == ""
+	}
 	row, line := make([]cell, len(s.columns)), []byte{}
 	return s.reread(func(p *pass, cells []cell) error {
 		clear(row)
@@ -56,17 +61,14 @@ func (c *column) spell(out []byte, v cell, as verdict) []byte {
 		v.text = catalog.AppendString(nil, string(v.text))
 	}
 	if as.typ.Kind == catalog.String || as.typ.Kind == catalog.JSON {
-		if bytes.IndexByte(v.text, '"') >= 0 {
-			v.text = bytes.ReplaceAll(v.text, []byte(`"`), []byte(`""`))
-		}
-		return append(append(append(out, '"'), v.text...), '"')
+		return appendQuoted(out, v.text)
 	}
 	switch text := bytes.TrimSpace(v.text); {
 	case len(text) == 0 || !isDigit(text[0]) && isMarker(text):
 		return out
 	case as.typ.Kind == catalog.Boolean && yesOrNo(text) != "":
 		return append(out, yesOrNo(text)...)
-	case as.typ.Kind == catalog.Boolean:
+	case as.typ.Kind == catalog.Boolean, as.verbatim:
 		return append(out, text...)
 	case as.typ.Kind.Numeric():
 		c.number.read(text, (&style{mark: as.mark}).markFor(v), true)
@@ -78,5 +80,16 @@ func (c *column) spell(out []byte, v cell, as verdict) []byte {
 			kind = catalog.Timestamp
 		}
 		return append(out, catalog.TimeValue(kind, c.moment.time(as.order)).Text...)
+	}
+}
+
+func appendQuoted(out, text []byte) []byte {
+	out = append(out, '"')
+	for {
+		quote := bytes.IndexByte(text, '"')
+		if quote < 0 {
+			return append(append(out, text...), '"')
+		}
+		out, text = append(append(out, text[:quote+1]...), '"'), text[quote+1:]
 	}
 }

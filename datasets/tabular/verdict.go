@@ -18,6 +18,8 @@ type verdict struct {
 	order datasets.DateOrder
 	// emptyIsNull means that "" is null although the type is text.
 	emptyIsNull bool
+	// verbatim means that DuckDB reads each value as it is written.
+	verbatim bool
 	// doubt says why the column stays text, and flag what would settle it.
 	doubt, flag string
 
