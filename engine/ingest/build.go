@@ -36,6 +36,8 @@ type input struct {
 	label  string
 	from   string
 	values []string
+	// parts are the inputs that were joined to make this one, if any were.
+	parts []input
 }
 
 // build stages a snapshot: complete, and not yet visible.
@@ -151,7 +153,7 @@ func (l *loader) read(ctx context.Context, j *job, work string) (*table, error) 
 	}
 	switch formats[0] {
 	case datasets.Parquet:
-		return l.readTyped(ctx, j, l.describeParquet)
+		return l.readParquet(ctx, j)
 	case datasets.Arrow:
 		return l.readTyped(ctx, j, func(ctx context.Context, part datasets.Part) (*parquetFile, error) { return copyArrow(ctx, part, work) })
 	default:
@@ -211,7 +213,7 @@ func (l *loader) fill(ctx context.Context, j *job, t *table, name string) error 
 		}
 		progress := func(share float64) { j.Progress("loading", (float64(n)+share)/float64(len(t.inputs))) }
 		if err := l.db.ExecWatched(ctx, verb+" SELECT "+strings.Join(values, ", ")+" FROM "+in.from, progress); err != nil {
-			return unreadable(in.label, err)
+			return l.blame(ctx, in, err)
 		}
 	}
 	return nil
@@ -229,7 +231,7 @@ func unreadable(label string, err error) error {
 }
 
 func (l *loader) relation(from string) profile.Source {
-	return profile.Source{From: from, Query: func(ctx context.Context, sql string) (*duck.Table, error) { return l.db.Query(ctx, sql) }}
+	return profile.Source{From: from, Stored: true, Query: func(ctx context.Context, sql string) (*duck.Table, error) { return l.db.Query(ctx, sql) }}
 }
 
 // measure profiles a snapshot, and verifies the key that is configured for it.

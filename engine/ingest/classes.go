@@ -15,15 +15,16 @@ const samplePlaces, sampleValues = 5, 200
 
 // classifyFields records how closely each field is to be held.
 func (l *loader) classifyFields(ctx context.Context, snap *catalog.Snapshot) error {
+	classes := make([]catalog.Sensitivity, len(snap.Fields))
+	err := l.relation(sqlgen.Table(snap.ID)).Each(ctx, snap.Rows, len(classes), func(ctx context.Context, i int) (err error) {
+		classes[i], err = l.classifyField(ctx, snap, i)
+		return err
+	})
 	snap.Classes = make(map[string]catalog.Sensitivity, len(snap.Fields))
 	for i, f := range snap.Fields {
-		class, err := l.classifyField(ctx, snap, i)
-		if err != nil {
-			return err
-		}
-		snap.Classes[f.Name] = class
+		snap.Classes[f.Name] = classes[i]
 	}
-	return nil
+	return err
 }
 
 func (l *loader) classifyField(ctx context.Context, snap *catalog.Snapshot, index int) (catalog.Sensitivity, error) {

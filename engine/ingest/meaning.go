@@ -23,20 +23,23 @@ type writer struct {
 	spark  bool
 }
 
-// describeWriter reads the metadata. What can't be understood there says nothing.
-func (l *loader) describeWriter(ctx context.Context, path string) (w writer, err error) {
-	pairs, err := l.strings(ctx, "SELECT key::VARCHAR AS k, CASE WHEN k = 'ARROW:schema' THEN value::VARCHAR ELSE '' END FROM parquet_kv_metadata("+path+")", 2)
-	for _, pair := range pairs {
-		w.spark = w.spark || strings.HasPrefix(pair[0], "org.apache.spark.")
-		if pair[1] == "" {
-			continue
+// describeWriters reads the metadata of each file that has any, by path. What can't be understood there says nothing.
+func (l *loader) describeWriters(ctx context.Context, paths string) (map[string]writer, error) {
+	rows, err := l.strings(ctx, "SELECT file_name, key::VARCHAR AS k, CASE WHEN k = 'ARROW:schema' THEN value::VARCHAR ELSE '' END FROM parquet_kv_metadata("+paths+")", 3)
+	writers := map[string]writer{}
+	for _, row := range rows {
+		path, key, schema := row[0], row[1], row[2]
+		w := writers[path]
+		w.spark = w.spark || strings.HasPrefix(key, "org.apache.spark.")
+		if schema != "" {
+			if r, err := ipc.NewReader(base64.NewDecoder(base64.StdEncoding, strings.NewReader(schema))); err == nil {
+				w.fields = r.Schema().Fields()
+				r.Release()
+			}
 		}
-		if r, err := ipc.NewReader(base64.NewDecoder(base64.StdEncoding, strings.NewReader(pair[1]))); err == nil {
-			w.fields = r.Schema().Fields()
-			r.Release()
-		}
+		writers[path] = w
 	}
-	return w, err
+	return writers, err
 }
 
 // fieldAt returns one of some fields, if they are as many as the file has there.

@@ -17,6 +17,10 @@ import (
 type parquetPart struct {
 	input
 	leaves map[int]leaf
+	// file is nil for rows that were already read.
+	file *parquetFile
+	// partition names the columns that the part's path gives.
+	partition []string
 }
 
 // readTyped unites Parquet or Arrow parts by name, widening their types.
@@ -34,7 +38,7 @@ func (l *loader) readTyped(ctx context.Context, j *job, describe func(context.Co
 		if err != nil {
 			return nil, err
 		}
-		t.rows, parts[n] = t.rows+file.rows, parquetPart{input{label: part.Label, from: file.from}, map[int]leaf{}}
+		t.rows, parts[n] = t.rows+file.rows, parquetPart{input: input{label: part.Label, from: file.from}, leaves: map[int]leaf{}, file: file}
 		for i, at := range places {
 			parts[n].leaves[at] = file.leaves[i]
 		}
@@ -43,6 +47,7 @@ func (l *loader) readTyped(ctx context.Context, j *job, describe func(context.Co
 		}
 		for i, at := range places {
 			if at >= 0 {
+				parts[n].partition = append(parts[n].partition, part.Partition[i].Key)
 				partitions[at] = append(partitions[at], make([]string, len(parts)-len(partitions[at]))...)
 				partitions[at][n] = part.Partition[i].Value
 			}
@@ -71,9 +76,7 @@ func (l *loader) readTyped(ctx context.Context, j *job, describe func(context.Co
 			return nil, err
 		}
 	}
-	for _, part := range parts {
-		t.inputs = append(t.inputs, part.input)
-	}
+	t.inputs = joinAlike(parts, t.fields)
 	return t, nil
 }
 
@@ -146,7 +149,7 @@ func (l *loader) anyRow(ctx context.Context, in input, test string) (bool, error
 	}
 	found, err := l.db.Query(ctx, fmt.Sprintf("SELECT 1 FROM %s WHERE %s LIMIT 1", in.from, test))
 	if err != nil {
-		return false, unreadable(in.label, err)
+		return false, l.blame(ctx, in, err)
 	}
 	defer found.Release()
 	return found.Rows() > 0, nil

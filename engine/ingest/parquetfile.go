@@ -14,11 +14,15 @@ import (
 
 // parquetFile is one file, with its structs flattened.
 type parquetFile struct {
-	from   string
-	rows   int64
-	names  []string
-	leaves []leaf
-	writer writer
+	from string
+	// rows is known only of a copy.
+	rows int64
+	// path, shape and width are known only of a file that is read in place.
+	path, shape string
+	width       int
+	names       []string
+	leaves      []leaf
+	writer      writer
 }
 
 // leaf is a value that is no struct.
@@ -52,24 +56,30 @@ func (l *loader) describeParquet(ctx context.Context, part datasets.Part) (*parq
 	if err != nil {
 		return nil, unreadable(part.Label, err)
 	}
-	counted, err := l.db.Query(ctx, "SELECT count(*) FROM "+read)
-	if err != nil {
-		return nil, unreadable(part.Label, err)
-	}
-	defer counted.Release()
-	f, aliases := &parquetFile{rows: counted.Int(0, 0)}, make([]string, len(types))
+	f := &parquetFile{width: len(types)}
 	if slices.ContainsFunc(types, func(row []string) bool { return strings.Contains(row[0], "BIGINT") }) || root.lost != "" {
-		if f.writer, err = l.describeWriter(ctx, path); err != nil {
+		writers, err := l.describeWriters(ctx, path)
+		if err != nil {
 			return nil, unreadable(part.Label, err)
+		}
+		for _, only := range writers {
+			f.writer = only
 		}
 	}
 	for i, row := range types {
 		typ, _ := parseType(row[0])
-		aliases[i] = fmt.Sprint("p", i)
-		f.flatten(root.children[i].name, aliases[i], typ, root.children[i], fieldAt(f.writer.fields, i, len(types)))
+		f.flatten(root.children[i].name, fmt.Sprint("p", i), typ, root.children[i], fieldAt(f.writer.fields, i, len(types)))
 	}
-	f.from = read + " AS part(" + strings.Join(aliases, ", ") + ")"
 	return f, nil
+}
+
+// read is SQL for the rows of files that are shaped like this one, in order.
+func (f *parquetFile) read(paths []string) string {
+	aliases := make([]string, f.width)
+	for i := range aliases {
+		aliases[i] = fmt.Sprint("p", i)
+	}
+	return "read_parquet([" + joined(paths, literalPath) + "], hive_partitioning = false) AS part(" + strings.Join(aliases, ", ") + ")"
 }
 
 func (f *parquetFile) flatten(name, sql string, typ sourceType, own element, written arrow.Field) {

@@ -81,7 +81,7 @@ func (p *pile) unite(ctx context.Context, latest datasets.Options) (*table, erro
 				Fix("check its header, or load it under another name")
 		}
 		for _, in := range t.inputs {
-			part := parquetPart{input{label: in.label, from: in.from}, map[int]leaf{}}
+			part := parquetPart{input: input{label: in.label, from: in.from, parts: in.parts}, leaves: map[int]leaf{}}
 			for i, f := range t.fields {
 				if f.Type.Kind != "" {
 					part.leaves[places[i]] = leaf{value: value{fmt.Sprintf("CAST(%s AS %s)", in.values[i], sqlgen.Type(f.Type)), f.Type}}

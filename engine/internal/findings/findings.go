@@ -35,6 +35,8 @@ type Field struct {
 	findings *catalog.FieldFindings
 	// nameWords is filled at first need.
 	nameWords []string
+	// labelsSought means that labelsTotals is known, for one role and so for the next.
+	labelsSought, labelsTotals bool
 }
 
 // Known is what the configuration and the load say of a table.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/candor/candor/catalog"
 	"github.com/candor/candor/engine/internal/duck"
@@ -34,19 +35,21 @@ func (t *Table) each(ctx context.Context, sql string, see func(row)) error {
 
 // eachStacked runs a statement on as many fields at once as fit. In it, {rows} has a
 // row for each cell: k tells its field, and v is the value, in which {} stands for the
-// column. The first column of the result must be k.
+// column. The first column of the result must be k. Each field's rows are seen in order, but the fields in none.
 func (t *Table) eachStacked(ctx context.Context, fields []*Field, value, sql string, see func(*Field, row)) error {
-	for batch := range slices.Chunk(fields, t.batchSize()) {
-		values := make([]string, len(batch))
-		for i, f := range batch {
+	batches := slices.Collect(slices.Chunk(fields, t.batchSize()))
+	var seeing sync.Mutex
+	return t.Source.Each(ctx, t.Rows, len(batches), func(ctx context.Context, n int) error {
+		values := make([]string, len(batches[n]))
+		for i, f := range batches[n] {
 			values[i] = f.in(value)
 		}
-		err := t.run(ctx, strings.ReplaceAll(sql, "{rows}", t.Source.Stacked(values)), func(r row) { see(batch[r.int(0)], r) })
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+		return t.run(ctx, strings.ReplaceAll(sql, "{rows}", t.Source.Stacked(values)), func(r row) {
+			seeing.Lock()
+			defer seeing.Unlock()
+			see(batches[n][r.int(0)], r)
+		})
+	})
 }
 
 // batchSize is how many fields to stack. That saves statements but copies each cell, so long fields go alone.

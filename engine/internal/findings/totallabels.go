@@ -51,10 +51,12 @@ func (f *Field) totalLabelSQL() string { return totalLabelSQL(f.SQL, f.Distinct 
 // labelling returns the fields in which some text could label a total.
 func (t *Table) labelling(ctx context.Context, fields []*Field) ([]*Field, error) {
 	texts := where(fields, (*Field).isText)
-	labels := map[*Field]bool{}
-	unlisted := where(texts, func(f *Field) bool { return int64(len(f.Top)) < f.Distinct })
-	err := t.eachStacked(ctx, unlisted, "{}", "SELECT DISTINCT k FROM {rows} WHERE "+totalLabelSQL("v", true), func(f *Field, _ row) { labels[f] = true })
+	unlisted := where(texts, func(f *Field) bool { return !f.labelsSought && int64(len(f.Top)) < f.Distinct })
+	err := t.eachStacked(ctx, unlisted, "{}", "SELECT DISTINCT k FROM {rows} WHERE "+totalLabelSQL("v", true), func(f *Field, _ row) { f.labelsTotals = true })
+	for _, f := range unlisted {
+		f.labelsSought = err == nil
+	}
 	return where(texts, func(f *Field) bool {
-		return labels[f] || slices.ContainsFunc(f.Top, func(v catalog.Frequency) bool { return mayLabelTotal(v.Value) })
+		return f.labelsTotals || slices.ContainsFunc(f.Top, func(v catalog.Frequency) bool { return mayLabelTotal(v.Value) })
 	}), err
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"slices"
 	"strconv"
 
 	"github.com/candor/candor/catalog"
@@ -23,49 +22,76 @@ func position(kind catalog.Kind, text string) (float64, bool) {
 	return f, kind.Numeric() && err == nil && !math.IsNaN(f)
 }
 
+// positions places a column's ends, if it has any that can be.
+func (c measured) positions() (least, most float64, ok bool) {
+	if c.Min == nil {
+		return 0, 0, false
+	}
+	least, ok = position(c.Type.Kind, *c.Min)
+	most, alsoOK := position(c.Type.Kind, *c.Max)
+	return least, most, ok && alsoOK
+}
+
+// binning puts a position in the bin (position - least) * scale.
+type binning struct{ least, scale float64 }
+
+// startHistogram gives a column an empty one, if it can have one.
+func (c measured) startHistogram() (binning, bool) {
+	least, most, ok := c.positions()
+	scale := bins / (most - least)
+	if !ok || scale <= 0 || math.IsInf(scale, 0) || math.IsNaN(scale) {
+		return binning{}, false
+	}
+	c.Histogram = make([]int64, bins)
+	if c.Type.Kind == catalog.Integer && most-least < 12 { // one step each, or months would seem uneven
+		c.Histogram, scale = make([]int64, int(most-least)+1), 1
+	}
+	return binning{least, scale}, true
+}
+
+func (c measured) addToHistogram(b binning, values []catalog.Frequency) {
+	for _, f := range values {
+		if at, ok := position(c.Type.Kind, f.Value); ok {
+			c.Histogram[min(int((at-b.least)*b.scale), len(c.Histogram)-1)] += f.Count
+		}
+	}
+}
+
 // histograms counts the values in equal steps between each column's ends.
-func (src Source) histograms(ctx context.Context, columns []measured, rows int64) error {
+func (src Source) histograms(columns []measured, rows int64) []step {
 	var scanned []measured
-	var steps []string
 	for _, c := range columns {
-		if c.Min == nil {
+		b, ok := c.startHistogram()
+		if !ok {
 			continue
-		}
-		least, ok := position(c.Type.Kind, *c.Min)
-		most, alsoOK := position(c.Type.Kind, *c.Max)
-		scale := bins / (most - least)
-		if !ok || !alsoOK || scale <= 0 || math.IsInf(scale, 0) || math.IsNaN(scale) {
-			continue
-		}
-		c.Histogram = make([]int64, bins)
-		if c.Type.Kind == catalog.Integer && most-least < 12 { // one step each, or months would seem uneven
-			c.Histogram, scale = make([]int64, int(most-least)+1), 1
 		}
 		if c.Complete() {
-			for _, f := range c.Top {
-				if at, ok := position(c.Type.Kind, f.Value); ok {
-					c.Histogram[min(int((at-least)*scale), len(c.Histogram)-1)] += f.Count
-				}
-			}
+			c.addToHistogram(b, c.Top)
 			continue
 		}
-		at := "nullif(" + c.SQL + "::DOUBLE, 'NaN')"
-		if c.Type.Kind.Dated() {
+		at := c.SQL + "::DOUBLE"
+		if c.NaNs > 0 {
+			at = "nullif(" + at + ", 'NaN')"
+		} else if c.Type.Kind.Dated() {
 			at = "epoch(" + c.SQL + ")"
 		}
-		scanned, steps = append(scanned, c), append(steps, fmt.Sprintf("floor((%s - '%v'::DOUBLE) * '%v'::DOUBLE)::TINYINT", at, least, scale))
+		c.SQL = fmt.Sprintf("floor((%s - '%v'::DOUBLE) * '%v'::DOUBLE)::TINYINT", at, b.least, b.scale)
+		scanned = append(scanned, c)
 	}
-	for batch := range slices.Chunk(steps, batchSize(rows)) {
-		table, err := src.Query(ctx, "SELECT k, v::INTEGER, count(*) FROM "+src.Stacked(batch)+" WHERE v IS NOT NULL GROUP BY k, v")
-		if err != nil {
-			return err
-		}
-		for row := range table.Rows() {
-			counts := scanned[table.Int(row, 0)].Histogram
+	return inBatches(scanned, src.batchSize(rows), src.countBins)
+}
+
+// countBins fills the histograms of columns whose SQL gives each value's bin.
+func (src Source) countBins(ctx context.Context, columns []measured) error {
+	table, err := src.Query(ctx, "SELECT k, v::INTEGER, count(*) FROM "+src.Stacked(sqlOf(columns))+" GROUP BY k, v")
+	if err != nil {
+		return err
+	}
+	defer table.Release()
+	for row := range table.Rows() {
+		if counts := columns[table.Int(row, 0)].Histogram; !table.Value(row, 1, catalog.Integer).IsNull() {
 			counts[max(0, min(int(table.Int(row, 1)), len(counts)-1))] += table.Int(row, 2)
 		}
-		table.Release()
-		scanned = scanned[len(batch):]
 	}
 	return nil
 }
