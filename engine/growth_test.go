@@ -101,6 +101,11 @@ func TestAWideComparisonFindsEachChange(t *testing.T) {
 			t.Errorf("%s gave\n%s", request, got)
 		}
 	}
+	f.config("limits: {maxResponseBytes: 2500}")
+	r := f.ask("compare", `{"entity":"t"}`)
+	if types := `"types":{"id":"integer","n":"integer","x":"float","word":"string"}`; r.items() != want || !strings.Contains(string(r.text), types) {
+		t.Errorf("with no room for every type, got %s", r.text)
+	}
 }
 
 func TestPagesOfAWideComparisonAgreeWithItsExport(t *testing.T) {

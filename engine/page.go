@@ -67,7 +67,8 @@ func (c *call) page(ctx context.Context, l *listing) (*result.Page, error) {
 		return nil, fmt.Errorf("the result ends at %d of %d", c.token.Offset, total)
 	}
 	page.Paging, page.TiedWithNext = pager.Widest(total), sorted && rows.Len > 1
-	if err := pager.Fill(page, c.view.Limits().MaxResponseBytes, available, func(i int) result.Row { return item(rows.At(i)) }); err != nil {
+	budget, rowAt := c.view.Limits().MaxResponseBytes, func(i int) result.Row { return item(rows.At(i)) }
+	if err := pager.Fill(page, budget, narrowTypes(page, budget/2, available, rowAt), rowAt); err != nil {
 		return nil, err
 	}
 	returned, cut := len(page.Rows), result.ByPageSize
