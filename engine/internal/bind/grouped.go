@@ -44,13 +44,18 @@ func (g *Groups) Measure(value ir.Expr) ir.Expr {
 	return c
 }
 
+// Plain returns the grouping of the rows that match, if it has keys and nothing else stands between the two.
+func (g *Groups) Plain() *ir.Aggregate {
+	if !g.CanMeasure() || len(g.Keys) == 0 || g.Level != nil || g.Rest != nil {
+		return nil
+	}
+	return g.made
+}
+
 // shareGroups has a statement make some groups once, though it may read them for their counts and ties too.
 func (b *binder) shareGroups(g *Groups) {
 	b.shared++
-	g.shared = &ir.Use{Of: &ir.Shared{Input: g.Node, Number: b.shared}, Columns: map[*ir.Column]ir.Expr{}}
-	for _, c := range ir.ColumnsOf(g.Node) {
-		g.shared.Columns[c] = c
-	}
+	g.shared = ir.UseAsItIs(&ir.Shared{Input: g.Node, Number: b.shared})
 	g.Node = g.shared
 }
 

@@ -17,6 +17,10 @@ type Ahead struct {
 	// pass over those can make them. Excused, if not nil, reads just the few rows that a null or a missing partner strikes.
 	Passing []ir.Expr
 	Excused *ir.Select
+	// Loosened, if not nil, is the rows that match or are excused, and Strays are the counts of Excused. It is
+	// set where Excused would have to make the same joins again, so that one pass over these rows costs less.
+	Loosened ir.Node
+	Strays   []ir.Expr
 	// Groups are totals of the groups, before having.
 	Groups []ir.Expr
 	// Ties each tell whether a limit or a top cuts through a tie.
@@ -40,6 +44,10 @@ func (d *Disclosure) Ahead() Ahead {
 	ahead := Ahead{Tally: all.statement(), Passing: passing.totals()}
 	if len(excused.counts) > 0 {
 		ahead.Excused = new(excused.ofExcused())
+	}
+	if slices.ContainsFunc(excused.counts, func(c count) bool { return !ir.OneScan(s.Rows.Node) && !ir.ReadsOnly(c.only, s.From.Node) }) {
+		loosened, _ := excused.read()
+		ahead.Loosened, ahead.Strays = loosened, excused.totals()
 	}
 	if s.Groups != nil {
 		ahead.Groups = tallyOf(s.keptGroups(), d.tasks).totals()

@@ -62,20 +62,24 @@ func (t *tally) totals() []ir.Expr {
 	return all
 }
 
-// statement yields the number of rows that pass the test, and then each count. It
-// reads only the rows that pass or are excused.
+// statement yields the number of rows that pass the test, and then each count.
 func (t *tally) statement() ir.Select {
-	loosened := false
-	read := t.rows.test.With(func(c *bind.Condition) ir.Expr {
-		excuses := t.excusesOf(c)
-		loosened = loosened || len(excuses) > 0
-		return ir.AnyOf(append([]ir.Expr{c.Test}, excuses...)...)
-	})
+	rows, loosened := t.read()
 	values := []ir.Expr{ir.CountOf(nil)}
 	if loosened {
 		values[0] = ir.CountOf(t.rows.test.Expr())
 	}
-	return ir.Summary(ir.Filtered(t.rows.frame.Node, read), append(values, t.totals()...)...)
+	return ir.Summary(rows, append(values, t.totals()...)...)
+}
+
+// read returns the rows that pass or are excused, and whether any can be.
+func (t *tally) read() (rows ir.Node, loosened bool) {
+	test := t.rows.test.With(func(c *bind.Condition) ir.Expr {
+		excuses := t.excusesOf(c)
+		loosened = loosened || len(excuses) > 0
+		return ir.AnyOf(append([]ir.Expr{c.Test}, excuses...)...)
+	})
+	return ir.Filtered(t.rows.frame.Node, test), loosened
 }
 
 func (t *tally) excusesOf(c *bind.Condition) (excuses []ir.Expr) {

@@ -3,7 +3,7 @@ package ir
 // Shared is a result that a statement works out once, however often it is read.
 type Shared struct {
 	Input Node
-	// Number is greater than that of any result that it reads.
+	// Number tells it from the others in a statement. Those of a request count up from 1, and those of a rewrite are negative.
 	Number int
 }
 
@@ -12,6 +12,15 @@ type Use struct {
 	Of *Shared
 	// Columns maps each of them to its value in the result.
 	Columns map[*Column]Expr
+}
+
+// UseAsItIs reads a shared result under the columns that it has already.
+func UseAsItIs(result *Shared) *Use {
+	use := &Use{Of: result, Columns: map[*Column]Expr{}}
+	for _, c := range ColumnsOf(result) {
+		use.Columns[c] = c
+	}
+	return use
 }
 
 // Limit keeps the first rows of a total order.

@@ -12,8 +12,8 @@ import (
 //
 // The parts of the filter that need no aggregate choose those groups. For a row that
 // fails them the aggregates come out wrong, but the filter drops that row. A window
-// would read it first, so nothing below one is changed.
-func pushDownKeys(node ir.Node) ir.Node {
+// would read it first, so nothing below one is changed. number is free for a shared result.
+func pushDownKeys(node ir.Node, number int) ir.Node {
 	filter, ok := node.(*ir.Filter)
 	if !ok {
 		return node
@@ -23,7 +23,11 @@ func pushDownKeys(node ir.Node) ir.Node {
 	if len(late) == 0 || early == ir.Always {
 		return node
 	}
-	passing := ir.Filtered(filter.Input, early)
+	passing, input := shareEarly(filter, early, late, number)
+	keep := ir.AllOf(slices.DeleteFunc(ir.Conjuncts(filter.Keep), func(e ir.Expr) bool { return !ir.Uses(e, late) })...)
+	if passing == nil {
+		passing, input, keep = ir.Filtered(filter.Input, early), filter.Input, filter.Keep
+	}
 	var rewrite func(ir.Node) ir.Node
 	rewrite = func(node ir.Node) ir.Node {
 		switch n := node.(type) {
@@ -35,7 +39,8 @@ func pushDownKeys(node ir.Node) ir.Node {
 		case *ir.Join:
 			join := *n
 			join.Left = rewrite(n.Left)
-			if groups, ok := n.Right.(*ir.Aggregate); ok && len(n.Lookup) > 0 && !ir.Uses(ir.Test(ir.And, n.Lookup...), late) && (!n.Few || picks(early)) {
+			lookup := ir.Test(ir.And, n.Lookup...)
+			if groups, ok := n.Right.(*ir.Aggregate); ok && len(n.Lookup) > 0 && !ir.Uses(lookup, late) && ir.ReadsOnly(lookup, passing) && (!n.Few || picks(early)) {
 				join.Right = lookedUpBy(passing, groups, n)
 			}
 			return &join
@@ -43,7 +48,7 @@ func pushDownKeys(node ir.Node) ir.Node {
 			return n
 		}
 	}
-	return &ir.Filter{Input: rewrite(filter.Input), Keep: filter.Keep}
+	return ir.Filtered(rewrite(input), keep)
 }
 
 // lookedUpBy returns an aggregate with only the groups that some rows look up.

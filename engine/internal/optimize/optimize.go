@@ -6,7 +6,11 @@ import "github.com/candor/candor/engine/internal/ir"
 
 // Select applies every rewrite.
 func Select(s ir.Select) ir.Select {
-	s.From = ir.Transform(groupOnce(s.From), pushDownKeys)
+	number := 0
+	s.From = ir.Transform(groupOnce(s.From), func(node ir.Node) ir.Node {
+		number--
+		return pushDownKeys(node, number)
+	})
 	s.Late = lateFetch(s)
 	return s
 }

@@ -54,11 +54,8 @@ type fineGroups struct {
 
 func newFineGroups(rows ir.Node, parts *ir.Parts) *fineGroups {
 	f := &fineGroups{Parts: parts, groups: &ir.Aggregate{Input: rows}}
-	f.use = &ir.Use{Of: &ir.Shared{Input: f.groups, Number: parts.Number}, Columns: map[*ir.Column]ir.Expr{}}
 	f.groups.Group("key", parts.Keys...)
-	for _, key := range f.groups.Groups {
-		f.use.Columns[key.Column] = key.Column
-	}
+	f.use = ir.UseAsItIs(&ir.Shared{Input: f.groups, Number: parts.Number})
 	return f
 }
 

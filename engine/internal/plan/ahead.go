@@ -69,6 +69,29 @@ func (p *Plan) groupTotals(q *bind.Query, ahead disclose.Ahead) []groupTotal {
 	return totals
 }
 
+// groupStrays has the request's own grouping take in the rows that are excused too, as groups apart, and count them
+// before those are dropped. It reports whether it could.
+func (p *Plan) groupStrays(ahead disclose.Ahead) bool {
+	if p.Groups == nil || p.Matched != nil || ahead.Loosened == nil || p.Groups.Plain() == nil {
+		return false
+	}
+	plain := p.Groups.Plain()
+	all := &ir.Aggregate{Input: ahead.Loosened, Groups: slices.Clone(plain.Groups), Measures: slices.Clone(plain.Measures)}
+	passes := all.Group("passes", ir.Apply(ir.Coalesce, ir.Boolean, p.Filter.Expr(), ir.Never))[0]
+	groups, r := ir.Builder{Node: all}, reading{of: p.Query, keep: keepExcused}
+	for _, count := range ahead.Strays {
+		r.at = append(r.at, p.place(groups.Column("counted", ir.Over(ir.SumOfCounts(all.Measure("n", count), nil)))))
+	}
+	p.readings = append(p.readings, r)
+	p.Statement.From = ir.Transform(p.Statement.From, func(node ir.Node) ir.Node {
+		if node == plain {
+			return ir.Filtered(groups.Node, passes)
+		}
+		return node
+	})
+	return true
+}
+
 // tallyRows adds the tallies for what is still to be counted of a query's rows.
 func (p *Plan) tallyRows(q *bind.Query, ahead disclose.Ahead) {
 	unmatched := q.Selects() && !p.counted[q]

@@ -48,6 +48,9 @@ func layOut(req *bind.Request, err error) (*Plan, error) {
 		p.layOutGroups(ahead)
 	}
 	p.placeSortKeys()
+	if p.groupStrays(ahead) {
+		ahead.Excused = nil
+	}
 	p.tallyRows(req.Query, ahead)
 	p.countStages()
 	p.Statement.From = &ir.Sort{Input: p.Statement.From, By: p.Order()}

@@ -17,7 +17,12 @@ type sharedResult struct {
 	layers int
 }
 
-func resultName(s *ir.Shared) string { return fmt.Sprint("result_", s.Number) }
+func resultName(s *ir.Shared) string {
+	if s.Number < 0 {
+		return fmt.Sprint("passing_", -s.Number)
+	}
+	return fmt.Sprint("result_", s.Number)
+}
 
 func (g *generator) use(n *ir.Use, need columns) relation {
 	// A rewrite may have copied the node, so a result is known by its number.
@@ -43,8 +48,12 @@ func (g *generator) use(n *ir.Use, need columns) relation {
 // needs. One that is read twice is materialized, so that both uses see the same rows.
 func (g *generator) with() string {
 	var definitions []string
+	depths := depths{}
 	for len(g.shared) > 0 {
-		last := slices.MaxFunc(g.shared, func(a, b *ir.Shared) int { return cmp.Compare(a.Number, b.Number) })
+		// A result is defined once all that read it have said what they need.
+		last := slices.MaxFunc(g.shared, func(a, b *ir.Shared) int {
+			return cmp.Or(cmp.Compare(depths.of(a), depths.of(b)), cmp.Compare(a.Number, b.Number))
+		})
 		g.shared = slices.DeleteFunc(g.shared, func(s *ir.Shared) bool { return s == last })
 		result, need := g.results[last.Number], columns{}
 		values := g.list(result.columns, need)
@@ -66,6 +75,24 @@ func (g *generator) with() string {
 		return ""
 	}
 	return "WITH " + strings.Join(definitions, ", ") + "\n"
+}
+
+// depths holds the length of the longest chain of results that each node reads.
+type depths map[ir.Node]int
+
+func (d depths) of(node ir.Node) int {
+	depth, known := d[node]
+	if known {
+		return depth
+	}
+	for _, input := range node.Inputs() {
+		depth = max(depth, d.of(input))
+	}
+	if _, shared := node.(*ir.Shared); shared {
+		depth++
+	}
+	d[node] = depth
+	return depth
 }
 
 func (g *generator) limit(n *ir.Limit, need columns) relation {
