@@ -94,10 +94,10 @@ func (b *bench) tpch() {
 	for n := 1; n <= 22; n++ {
 		q, official := must(tpch.Numbered(n)), text(b.query("SELECT query FROM tpch_queries() WHERE query_nr = %d", n)[0][0])
 		times := b.raceQuery(s, q, func(int) string { return string(q.Request) }, func(int) string { return official })
-		ratio := report(fmt.Sprint("TPC-H ", n), times[0], times[1], "3", 0)
+		ratio := report(fmt.Sprint("TPC-H ", n), times[0], times[1], "1.6", 0)
 		product, worst = product*ratio, max(worst, ratio)
 	}
-	fmt.Printf("| TPC-H, geometric mean (worst %.3g) | | | %.3g | 1.3 | %s |\n", worst, math.Pow(product, 1.0/22), megabytes(s.stop()))
+	fmt.Printf("| TPC-H, geometric mean (worst %.3g) | | | %.3g | 1.1 | %s |\n", worst, math.Pow(product, 1.0/22), megabytes(s.stop()))
 }
 
 func (b *bench) start() {
