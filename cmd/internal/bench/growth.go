@@ -136,7 +136,7 @@ func (g growing) absentIDs() []cost {
 	for i := range absent {
 		absent[i] = fmt.Sprintf(`"ORD-1000%03dx"`, i)
 	}
-	r, spent := g.served("ids", "query_entity", `{"entity":"ids","filter":{"field":"id","operator":"in","value":[`+strings.Join(absent, ",")+`]}}`)
+	r, spent := g.served("ids", "query_entity", `{"entity":"ids","filter":{"field":"id","operator":"in","values":[`+strings.Join(absent, ",")+`]}}`)
 	agreeOn("notices", len(r.page().Notices), len(absent))
 	return []cost{spent}
 }
