@@ -237,8 +237,12 @@ func (l *loader) relation(from string) profile.Source {
 // measure profiles a snapshot, and verifies the key that is configured for it.
 func (l *loader) measure(ctx context.Context, snap *catalog.Snapshot) error {
 	src, columns := l.relation(sqlgen.Table(snap.ID)), make([]profile.Column, len(snap.Fields))
+	const mostListed = 250 // fields, which bounds the memory
+	l.values = make([][]catalog.Frequency, len(snap.Fields))
 	for i, f := range snap.Fields {
-		columns[i] = profile.Column{SQL: sqlgen.StoredColumn(i), Type: f.Type}
+		if columns[i] = (profile.Column{SQL: sqlgen.StoredColumn(i), Type: f.Type}); i < mostListed {
+			columns[i].Values = &l.values[i]
+		}
 	}
 	rows, profiles, err := profile.Measure(ctx, src, columns)
 	if err != nil {

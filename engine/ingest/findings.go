@@ -17,7 +17,7 @@ func (l *loader) find(ctx context.Context, snap *catalog.Snapshot) error {
 	err := src.Each(ctx, snap.Rows, 2, func(ctx context.Context, half int) (err error) {
 		t, fields := &findings.Table{Source: src, Rows: snap.Rows}, make([]*findings.Field, len(snap.Fields))
 		for i, f := range snap.Fields {
-			fields[i] = &findings.Field{Name: f.Name, SQL: sqlgen.StoredColumn(i), Type: f.Type, Profile: f.Profile}
+			fields[i] = &findings.Field{Name: f.Name, SQL: sqlgen.StoredColumn(i), Type: f.Type, Profile: f.Profile, Values: l.values[i]}
 		}
 		if half == 0 {
 			ofFields, err = t.OfFields(ctx, fields)

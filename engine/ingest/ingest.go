@@ -59,6 +59,8 @@ type loader struct {
 	copies       map[copyKey]string
 	// bases maps an entity to the snapshot that its new one was worked out from.
 	bases map[string]string
+	// values holds, for each field that was last measured, all its values if they were read.
+	values [][]catalog.Frequency
 }
 
 // Load makes each source its entity's current snapshot: all of them, or none.

@@ -64,11 +64,12 @@ func (t *Table) days(ctx context.Context, fields []*Field) (map[*Field][]day, er
 	days := map[*Field][]day{}
 	var unlisted []*Field
 	for _, f := range fields {
-		if !f.Complete() {
+		values, known := f.every()
+		if !known {
 			unlisted = append(unlisted, f)
 			continue
 		}
-		for _, top := range f.Top {
+		for _, top := range values {
 			if at, ok := (catalog.Value{Kind: f.Type.Kind, Text: top.Value}).Time(); ok {
 				days[f] = append(days[f], dayOf(at))
 			}

@@ -31,6 +31,8 @@ type Field struct {
 	Name, SQL string
 	Type      catalog.Type
 	*catalog.Profile
+	// Values is every value, if they happen to be known. It spares scans, and changes no finding.
+	Values []catalog.Frequency
 
 	findings *catalog.FieldFindings
 	// nameWords is filled at first need.
@@ -80,6 +82,14 @@ func (t *Table) OfRows(ctx context.Context, fields []*Field, known Known) ([]cat
 	}
 	units, err := t.mixedUnits(ctx, fields)
 	return slices.Concat(totals, rows, key, units), err
+}
+
+// every returns all of a field's values, if the profile or the load has them.
+func (f *Field) every() (values []catalog.Frequency, known bool) {
+	if f.Complete() {
+		return f.Top, true
+	}
+	return f.Values, f.Values != nil
 }
 
 func (f *Field) add(found catalog.Finding) {

@@ -16,8 +16,8 @@ import (
 )
 
 // A case is "> find SQL" or "> step SQL", where the statement yields the table. It may
-// end in " -- " and a [Known] as JSON. Each is examined twice, the second time with the
-// scant profile of a very large table, and must give the same.
+// end in " -- " and a [Known] as JSON. Each is examined again with the scant profile of
+// a very large table, with and without a list of values, and must give the same.
 func TestRules(t *testing.T) {
 	files, err := filepath.Glob("testdata/*.txt")
 	check(t, err)
@@ -34,8 +34,14 @@ func TestRules(t *testing.T) {
 				}
 				table, fields := load(t, db, sql)
 				answer := examine(t, command, *table, fields, known)
+				var listed []*Field
 				for _, f := range fields {
-					f.Top, f.DistinctExact = nil, false
+					values, _ := f.every()
+					f.Top, f.DistinctExact, f.labelsSought, f.labelsTotals = nil, false, false, false
+					listed = append(listed, &Field{Name: f.Name, SQL: f.SQL, Type: f.Type, Profile: f.Profile, Values: values})
+				}
+				if spared := examine(t, command, *table, listed, known); spared != answer {
+					t.Errorf("%s gives\n%s\nbut with its values listed\n%s", arguments, answer, spared)
 				}
 				if scant := examine(t, command, *table, fields, known); scant != answer {
 					t.Errorf("%s gives\n%s\nbut with a scant profile\n%s", arguments, answer, scant)

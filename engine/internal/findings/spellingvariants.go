@@ -21,7 +21,8 @@ const (
 // spellingVariants finds values that are equal but for case, spaces or accents.
 func (t *Table) spellingVariants(ctx context.Context, fields []*Field) error {
 	doubted := where(fields, func(f *Field) bool {
-		return f.isText() && (f.Distinct <= fewValues || 2*f.Distinct <= t.Rows) && (!f.Complete() || !plainlyDistinct(f.Top))
+		values, known := f.every()
+		return f.isText() && (f.Distinct <= fewValues || 2*f.Distinct <= t.Rows) && (!known || !plainlyDistinct(values))
 	})
 	doubted, err := t.oftenVaried(ctx, doubted)
 	if err != nil {

@@ -21,7 +21,8 @@ const (
 )
 
 var (
-	totalLabel = lazy.Regexp(totalStart + "|" + totalEnd)
+	totalLabel    = lazy.Regexp(totalStart + "|" + totalEnd)
+	startsAsTotal = lazy.Regexp(totalStart)
 	// plainTotal leaves out what may as well be a name, such as All Saints, Total Recall or World.
 	plainTotal = lazy.Regexp(`(?i)^\s*` + totalWords + `\s*($|[:(])|` + totalEnd)
 	// remainder labels the rows that no other label covers.
@@ -30,6 +31,11 @@ var (
 
 func mayLabelTotal(text string) bool {
 	return len(text) <= longestLabel && totalLabel().MatchString(text) && !remainder().MatchString(text)
+}
+
+// resemblesTotal is true wherever totalLabelSQL is.
+func resemblesTotal(v catalog.Frequency) bool {
+	return strings.HasSuffix(v.Value, "otal") || strings.HasSuffix(v.Value, "OTAL") || startsAsTotal().MatchString(v.Value)
 }
 
 // totalLabelSQL is true where a text has totalStart or totalEnd. Most texts are settled by their first
@@ -51,7 +57,9 @@ func (f *Field) totalLabelSQL() string { return totalLabelSQL(f.SQL, f.Distinct 
 // labelling returns the fields in which some text could label a total.
 func (t *Table) labelling(ctx context.Context, fields []*Field) ([]*Field, error) {
 	texts := where(fields, (*Field).isText)
-	unlisted := where(texts, func(f *Field) bool { return !f.labelsSought && int64(len(f.Top)) < f.Distinct })
+	unlisted := where(texts, func(f *Field) bool {
+		return !f.labelsSought && int64(len(f.Top)) < f.Distinct && (f.Values == nil || slices.ContainsFunc(f.Values, resemblesTotal))
+	})
 	err := t.eachStacked(ctx, unlisted, "{}", "SELECT DISTINCT k FROM {rows} WHERE "+totalLabelSQL("v", true), func(f *Field, _ row) { f.labelsTotals = true })
 	for _, f := range unlisted {
 		f.labelsSought = err == nil

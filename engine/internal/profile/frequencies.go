@@ -97,8 +97,11 @@ func (c measured) summarize(values []catalog.Frequency) {
 	}
 	slices.SortStableFunc(values, func(a, b catalog.Frequency) int { return cmp.Compare(b.Count, a.Count) })
 	c.Distinct, c.Unique = int64(len(values)), values[0].Count == 1 && canIdentify(c.Type.Kind)
+	if c.Values != nil && !slices.ContainsFunc(values, func(f catalog.Frequency) bool { return len(f.Value) > longText }) {
+		*c.Values = values
+	}
 	if len(values) > fewValues {
-		values = slices.DeleteFunc(values[:topValues], func(f catalog.Frequency) bool { return f.Count == 1 })
+		values = slices.DeleteFunc(slices.Clone(values[:topValues]), func(f catalog.Frequency) bool { return f.Count == 1 })
 	}
 	for _, f := range values {
 		c.Top = append(c.Top, catalog.Frequency{Value: c.keep(f.Value), Count: f.Count})

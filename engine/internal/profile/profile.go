@@ -31,6 +31,8 @@ const (
 type Column struct {
 	SQL  string
 	Type catalog.Type
+	// Values, if not nil, is where to put every value, whole, should they all be read on the way. That can spare the caller a scan.
+	Values *[]catalog.Frequency
 }
 
 // measured is a column and its profile so far.

@@ -50,7 +50,7 @@ func TestABudgetChangesOnlyWhatItMarksAsEstimated(t *testing.T) {
 	var columns []Column
 	var values []string
 	for i, c := range cases {
-		columns = append(columns, Column{sqlgen.StoredColumn(i), c.typ})
+		columns = append(columns, Column{SQL: sqlgen.StoredColumn(i), Type: c.typ})
 		values = append(values, fmt.Sprintf("(%s)::%s AS %s", c.sql, sqlgen.Type(c.typ), columns[i].SQL))
 	}
 	if err := db.Exec(t.Context(), "CREATE TABLE stored AS SELECT "+strings.Join(values, ", ")+" FROM range(300000) t(i)"); err != nil {
