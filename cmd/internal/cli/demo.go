@@ -34,6 +34,7 @@ func (a *app) demo() *cobra.Command {
 	return &cobra.Command{
 		Use: "demo", Args: cobra.NoArgs,
 		Short:   "Load a made-up shop into a store of its own, and show a short tour",
+		Long:    "Load a made-up shop, and show a short tour. It goes into candor-demo in your data directory, whatever $CANDOR_STORE is, unless you give --store.",
 		Example: "  candor demo\n  candor demo --store ./shop",
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
 			if a.store == "" {
