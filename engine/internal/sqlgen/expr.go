@@ -132,8 +132,9 @@ func (g *generator) param(text string) string {
 		g.params = append(g.params, text)
 		g.positions[text] = len(g.params)
 	}
-	// Without the inner cast, DuckDB would infer the parameter's type from its first use.
-	return fmt.Sprintf("$%d::VARCHAR", g.positions[text])
+	// This is the text itself. DuckDB plans a statement when it is prepared, and again once it has its values. It gives
+	// up the first plan, which would be wasted, at a function such as repeat, whose type it can't yet tell.
+	return fmt.Sprintf("repeat($%d, 1)", g.positions[text])
 }
 
 // fromText converts text that is spelled as [catalog.Value.Text].
