@@ -82,6 +82,8 @@ type Profile struct {
 	// Min and Max are nil if the kind has no order, or the field no values.
 	Min *string `json:"min,omitempty"`
 	Max *string `json:"max,omitempty"`
+	// Quantum, if not 0, is a power of two of which each of a float field's values is a multiple.
+	Quantum float64 `json:"quantum,omitempty"`
 	// Distinct counts different non-null values.
 	Distinct      int64 `json:"distinct"`
 	DistinctExact bool  `json:"distinctExact"`

@@ -83,6 +83,9 @@ func (b *binder) columns(view *catalog.View, r *Relation) (map[int]*ir.Column, e
 		if p := f.Profile; p != nil && p.Min != nil && f.Type.Kind.Exact() {
 			ir.Bounded(c, max(ir.WholeDigitsOf(*p.Min), ir.WholeDigitsOf(*p.Max)))
 		}
+		if f.Type == ir.Float {
+			c = ir.StoredFloat(f.Name, f.Profile)
+		}
 		columns[f.Index], scan.Stored[c] = c, f.Index
 	}
 	if r.Node, r.RowID = scan, scan.RowID; cleaned.Adds != nil {

@@ -14,7 +14,7 @@ const (
 
 // NewColumn returns a column that can hold an expression.
 func NewColumn(label string, e Expr) *Column {
-	return &Column{Label: label, Of: e.Type(), digits: boundOf(e)}
+	return &Column{Label: label, Of: e.Type(), digits: boundOf(e), bits: BitsOf(e)}
 }
 
 // Apply returns the call of a function that gives the type.

@@ -16,6 +16,7 @@ type Column struct {
 	Formula Expr
 
 	digits digitBound
+	bits   Bits
 }
 
 // Const is a value from a request, spelled as [catalog.Value.Text]. It reaches

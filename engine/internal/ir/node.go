@@ -173,7 +173,7 @@ type Select struct {
 	Limit, Offset int64
 	// Late, if not nil, lets a statement with a limit sort only row ids, and then fetch its few rows.
 	Late *LateFetch
-	// Repeatable adds floats in order of size, so that every run gives the same digits.
+	// Repeatable adds floats exactly, or else in order of size, so that every run gives the same digits.
 	Repeatable bool
 	// Limited means that a request's formulas shaped it, so that it is refused if it is too large.
 	Limited bool

@@ -89,12 +89,12 @@ func Digits(e Expr) int {
 	return e.Type().WholeDigits()
 }
 
-// Bounded records the most digits that a new column or call can have before the point, and returns it.
+// Bounded records the most digits that a new column or call can have before the point, in the place of all that was known of its size, and returns it.
 func Bounded(e Expr, digits int) Expr {
 	bound := digitBound{known: true, digits: digits}
 	switch e := e.(type) {
 	case *Column:
-		e.digits = bound
+		e.digits, e.bits = bound, Bits{}
 	case *Call:
 		e.digits = bound
 	case *Reduce:

@@ -32,7 +32,7 @@ func (v *Value) MayBeNaN() bool {
 	if constant, ok := v.Expr.(Const); ok {
 		return v.Kind() == catalog.Float && constant.Text == "NaN"
 	}
-	return v.Kind() == catalog.Float && (v.Profile == nil || v.Profile.NaNs > 0)
+	return v.Kind() == catalog.Float && (v.Profile == nil || v.Profile.NaNs > 0) && !BitsOf(v.Expr).Known
 }
 
 // Ends yields the least and greatest of the value.

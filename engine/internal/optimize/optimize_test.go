@@ -17,14 +17,14 @@ func TestRewrites(t *testing.T) {
 			t.Fatalf("%s: %v", request, err)
 		}
 		sorted := &ir.Sort{Input: r.Kept(), By: append(r.OrderBy, r.Result().Order...)}
-		bound := ir.Select{From: sorted, Values: ir.Exprs(r.Outputs)}
+		bound := ir.Select{From: sorted, Values: ir.Exprs(r.Outputs), Repeatable: r.Repeatable}
 		before := ir.Print(bound)
 		rewritten := optimize.Select(bound)
 		if ir.Print(bound) != before {
 			t.Errorf("%s: the bound tree, which the checks share, was changed", request)
 		}
 
-		lines := []string{before, "-- no group is narrowed"}
+		lines := []string{before, "-- stays as it is"}
 		if after := ir.Print(rewritten); after != before {
 			lines = []string{before, "-- becomes", after}
 		}

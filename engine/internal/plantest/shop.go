@@ -58,6 +58,7 @@ func shop() []*catalog.Snapshot {
 		id,
 		field("price", money, catalog.Profile{Min: new("0.50"), Max: new("99.00")}),
 		field("size", text, catalog.Profile{}),
+		field("grams", catalog.Type{Kind: catalog.Float}, catalog.Profile{Min: new("5"), Max: new("900"), Quantum: 1}),
 	}}
 	products.Notices = []catalog.Notice{{Code: catalog.KeptAsText, Field: "size", Flag: "--type size=integer"}}
 	lines := &catalog.Snapshot{ID: "l1", Entity: "lines", Rows: 300, Fields: []catalog.StoredField{

@@ -92,6 +92,9 @@ func (c measured) summarize(values []catalog.Frequency) {
 	if c.Type.Kind == catalog.String {
 		c.Min, c.Max = new(c.keep(values[0].Value)), new(c.keep(values[len(values)-1].Value))
 	}
+	if c.hasQuantum() {
+		c.Quantum = quantumOf(values)
+	}
 	if b, ok := c.startHistogram(); ok {
 		c.addToHistogram(b, values)
 	}

@@ -5,7 +5,6 @@ package profile
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -71,11 +70,12 @@ func Measure(ctx context.Context, src Source, columns []Column) (rows int64, pro
 		}
 	}
 	listed, counted, estimated := divide(all, rows, small)
-	steps := slices.Concat(src.uncounted(estimated, rows), src.byType(counted, rows, src.countValues), src.byType(listed, rows, src.listValues))
+	unlisted := slices.Concat(counted, estimated)
+	steps := slices.Concat(src.uncounted(estimated, rows), src.byType(counted, rows, src.countValues), src.byType(listed, rows, src.listValues), src.quanta(unlisted))
 	if err := src.run(ctx, rows, steps); err != nil {
 		return 0, nil, err
 	}
-	return rows, profiles, src.run(ctx, rows, src.histograms(slices.Concat(counted, estimated), rows))
+	return rows, profiles, src.run(ctx, rows, src.histograms(unlisted, rows))
 }
 
 // step reads a source. Those that are run together each set different statistics.
@@ -113,17 +113,14 @@ func divide(columns []measured, rows int64, small bool) (listed, counted, estima
 
 // ranges finds nulls and ends. Those of text are slow to find, so they wait until it is known whether it will be grouped.
 func (src Source) ranges(ctx context.Context, columns []measured, rows int64) error {
-	const each = 4
+	const each = 3
 	var values []string
 	for _, c := range columns {
-		ends, nans := "0, 0", "0"
-		switch kind := c.Type.Kind; {
-		case kind == catalog.Float:
-			ends, nans = "min({}), max(nullif({}, 'NaN'))", "count_if(isnan({}))::BIGINT" // NaN is above every number
-		case c.hasQuickEnds():
+		ends := "0, 0"
+		if c.hasQuickEnds() {
 			ends = "min({}), max({})"
 		}
-		values = append(values, strings.ReplaceAll("count({}), "+ends+", "+nans, "{}", c.SQL))
+		values = append(values, strings.ReplaceAll("count({}), "+ends, "{}", c.SQL))
 	}
 	table, err := src.Query(ctx, "SELECT "+strings.Join(values, ", ")+" FROM "+src.From)
 	if err != nil {
@@ -131,13 +128,11 @@ func (src Source) ranges(ctx context.Context, columns []measured, rows int64) er
 	}
 	defer table.Release()
 	for i, c := range columns {
-		at, present := i*each, table.Int(0, i*each)
-		c.Nulls, c.NaNs = rows-present, table.Int(0, at+3)
-		if c.hasQuickEnds() {
-			c.setEnds(table, 0, at+1)
+		if c.Nulls = rows - table.Int(0, i*each); c.hasQuickEnds() {
+			c.setEnds(table, 0, i*each+1)
 		}
 	}
-	return nil
+	return src.passOverNaNs(ctx, columns)
 }
 
 func (c measured) hasQuickEnds() bool { return c.Type.Kind.Ordered() && c.Type.Kind != catalog.String }
@@ -171,17 +166,5 @@ func (src Source) uncounted(columns []measured, rows int64) (steps []step) {
 }
 
 func (src Source) textEnds(ctx context.Context, columns []measured) error {
-	values := make([]string, len(columns))
-	for i, c := range columns {
-		values[i] = fmt.Sprintf("min(%s), max(%[1]s)", c.SQL)
-	}
-	table, err := src.Query(ctx, "SELECT "+strings.Join(values, ", ")+" FROM "+src.From)
-	if err != nil {
-		return err
-	}
-	defer table.Release()
-	for i, c := range columns {
-		c.setEnds(table, 0, 2*i)
-	}
-	return nil
+	return src.aggregate(ctx, columns, []string{"min({})", "max({})"}, func(c measured, table *duck.Table, at int) { c.setEnds(table, 0, at) })
 }

@@ -34,6 +34,8 @@ func TestABudgetChangesOnlyWhatItMarksAsEstimated(t *testing.T) {
 		{"CASE WHEN i % 9 = 0 THEN 'NaN'::DOUBLE ELSE nullif(i % 700, 3) / 7 END", float, true, false},
 		{"CASE WHEN i % 90 = 0 THEN 'NaN'::DOUBLE ELSE i / 7 END", float, false, false},
 		{"'NaN'", float, true, false},
+		{"i % 700 - 350", float, true, false},
+		{"(i % 700 - 350) / 100", float, true, false},
 		{"DATE '2020-01-01' + (hash(i) % 900)::INTEGER", catalog.Type{Kind: catalog.Date}, true, false},
 		{"TIMESTAMP '2020-01-01' + to_hours(i % 400)", catalog.Type{Kind: catalog.Timestamp}, true, false},
 		{"nullif(i % 3, 2) = 0", catalog.Type{Kind: catalog.Boolean}, true, false},

@@ -73,3 +73,20 @@ func (src Source) count(ctx context.Context, sql string) (int64, error) {
 	defer table.Release()
 	return table.Int(0, 0), nil
 }
+
+// aggregate finds the same aggregates of each column, which are written of {}, and hands on where each column's start.
+func (src Source) aggregate(ctx context.Context, columns []measured, aggregates []string, keep func(c measured, table *duck.Table, at int)) error {
+	values := make([]string, len(columns))
+	for i, c := range columns {
+		values[i] = strings.ReplaceAll(strings.Join(aggregates, ", "), "{}", c.SQL)
+	}
+	table, err := src.Query(ctx, "SELECT "+strings.Join(values, ", ")+" FROM "+src.From)
+	if err != nil {
+		return err
+	}
+	defer table.Release()
+	for i, c := range columns {
+		keep(c, table, i*len(aggregates))
+	}
+	return nil
+}
