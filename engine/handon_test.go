@@ -1,10 +1,14 @@
 package engine
 
 import (
+	"bytes"
+	"encoding/csv"
 	"encoding/json"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/candor/candor/catalog"
@@ -93,5 +97,20 @@ func TestTheFirstRowsSayWhatFollows(t *testing.T) {
 		if got := fmt.Sprint(len(p.Rows), p.Truncated, p.TiedWithNext); got != want || p.Total != 5 || p.NextPageToken != nil {
 			t.Errorf("the first %d: %s of %d, want %s", n, got, p.Total, want)
 		}
+	}
+}
+
+func TestAnExportEscapesTheTextThatAPageDoes(t *testing.T) {
+	f := newFixture(t).parquet("t", `SELECT range AS id, CASE WHEN range > 0 THEN chr(range::INTEGER) || 'é=' ELSE '' END AS word FROM range(400)`)
+	path := filepath.Join(t.TempDir(), "out.csv")
+	must(f.Export(t.Context(), query.Rows{Selection: query.Selection{Entity: "t"}}, Export{Format: "csv", Path: path}))(t)
+	var escaped []string
+	for _, record := range must(csv.NewReader(bytes.NewReader(must(os.ReadFile(path))(t))).ReadAll())(t) {
+		if word, ok := strings.CutPrefix(record[1], "'"); ok && word != "é=" {
+			escaped = append(escaped, strings.TrimSuffix(word, "é="))
+		}
+	}
+	if want := slices.Sorted(strings.SplitSeq(result.FormulaStarts, "")); !slices.Equal(escaped, want) {
+		t.Errorf("escaped %q, want %q", escaped, want)
 	}
 }

@@ -137,8 +137,13 @@ func escaped(value string) string {
 	return fmt.Sprintf("CASE WHEN %s THEN '''' || %s ELSE %[2]s END", runsAsFormula(value), value)
 }
 
-// runsAsFormula has no OR or IN, which DuckDB plans in time that grows with the square of the columns.
-// Empty text is found at the first place, so that holds a letter.
+// runsAsFormula finds the first character's code in a mask; a shift out of range gives 0. DuckDB plans OR and IN in time
+// that grows with the square of the columns, holds a buffer for each list_contains, and takes twice as long over left.
 func runsAsFormula(value string) string {
-	return fmt.Sprintf("strpos(%s, left(%s, 1)) > 1", sqlgen.Quote("a"+result.FormulaStarts), value)
+	const least = '\t'
+	var mask int64
+	for _, start := range result.FormulaStarts {
+		mask |= 1 << (start - least)
+	}
+	return fmt.Sprintf("(%d >> (ascii(%s) - %d)) & 1 = 1", mask, value, least)
 }
