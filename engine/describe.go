@@ -70,10 +70,14 @@ func (c *call) describeRows(ctx context.Context, p *plan.Complete, fields []*cat
 	}
 	d := c.describe(measured)
 	addFindings(d, findingsOf(measured), c.view.Limits().MaxResponseBytes/4)
+	copies := make(map[*catalog.Field]*catalog.Field, len(e.Fields))
+	for i, f := range e.Fields {
+		copies[f] = measured.Fields[i]
+	}
 	var named []*catalog.Field
 	for i, f := range fields {
-		if at := slices.Index(e.Fields, f); at >= 0 {
-			fields[i] = measured.Fields[at]
+		if copies[f] != nil {
+			fields[i] = copies[f]
 		} else {
 			named, d.OperatorsByType[f.Type.Kind] = append(named, f), query.OperatorNames(e.Operators, f.Type.Kind)
 		}

@@ -71,8 +71,10 @@ func withMeaning(d result.Field, e *catalog.Entity, f *catalog.Field) result.Fie
 	if named := e.Definition(f.Name); named != nil && named.Kind == catalog.NamedField && f.Findings == nil {
 		d.Formula = named.Formula.Text
 	}
-	if unit, err := e.Field(f.UnitField); f.UnitField != "" && err == nil {
-		d.UnitField = unit.Name
+	if f.UnitField != "" {
+		if unit, err := e.Field(f.UnitField); err == nil {
+			d.UnitField = unit.Name
+		}
 	}
 	if f.Additive != nil {
 		d.Additive = []string{}
