@@ -125,6 +125,9 @@ func carried(n result.Notice, label func(path string) string) string {
 	}
 	if n.FieldsCount > 0 || slices.ContainsFunc(n.Fields, func(name string) bool { return !strings.Contains(n.Message, name) }) {
 		details = append(details, n.Fields...)
+		if len(n.Fields) == 1 { // alone, a name would read as a stray word
+			details[len(details)-1] = "field " + n.Fields[0]
+		}
 	}
 	return strings.Join(details, ", ") + andMore(n.ConditionsCount+n.BucketsCount+n.FieldsCount, len(details))
 }
