@@ -4,9 +4,11 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"database/sql"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -28,11 +30,21 @@ func (b *bench) growth() {
 		{[]string{"Miss 20 ids among 3 million"}, 300_000, growing.absentIDs},
 		{[]string{"Page two of rows of 50 kB", "The next 20 pages"}, 5000, growing.largeRows},
 	} {
-		small, large := b.grow(c.size, c.run), b.grow(10*c.size, c.run)
+		var smalls, larges [][]cost
+		for range max(*runs/3, 1) {
+			smalls, larges = append(smalls, b.grow(c.size, c.run)), append(larges, b.grow(10*c.size, c.run))
+		}
 		for i, work := range c.works {
-			report(work+", against a tenth of that size", large[i].time, small[i].time, "10", large[i].peak)
+			small, large := medianCost(smalls, i), medianCost(larges, i)
+			report(work+", against a tenth of that size", large.time, small.time, "10", large.peak)
 		}
 	}
+}
+
+// medianCost returns the cost of one piece of work, in the turn in which it took the middle time.
+func medianCost(turns [][]cost, work int) cost {
+	slices.SortFunc(turns, func(a, b []cost) int { return cmp.Compare(a[work].time, b[work].time) })
+	return turns[len(turns)/2][work]
 }
 
 // growing is one size of some work, with a folder for its files and its store.
