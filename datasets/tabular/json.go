@@ -25,8 +25,11 @@ type objects struct {
 	source *text
 	// cellAt maps a path, its keys joined by NUL, to its cell.
 	cellAt map[string]int
-	cells  []cell
-	given  []bool
+	// paths holds each cell's, and next is the cell after the last one set, which is nearly always the next to be.
+	paths []string
+	next  int
+	cells []cell
+	given []bool
 	// path and name lead to the value being read. lists holds the text of the row's arrays.
 	path, name, lists []byte
 	// key is the row's own, if it is a member of an object.
@@ -91,6 +94,7 @@ func (o *objects) takeValid(text []byte, line int) error {
 	}
 	clear(o.cells)
 	clear(o.given)
+	o.next = 0
 	if o.key != nil {
 		o.path, o.name = append(o.path[:0], "\x00key"...), append(o.name[:0], keyField...)
 		if err := o.set(*o.key); err != nil {
@@ -177,16 +181,20 @@ func (o *objects) flatten(t *tokens, depth int) error {
 
 // set gives a value to the cell at the current path.
 func (o *objects) set(c cell) error {
-	i, known := o.cellAt[string(o.path)]
+	i, known := o.next, o.next < len(o.paths) && o.paths[o.next] == string(o.path)
+	if !known {
+		i, known = o.cellAt[string(o.path)]
+	}
 	if !known {
 		if err := o.addColumns(string(o.name)); err != nil {
 			return err
 		}
-		i, o.cellAt[string(o.path)], o.cells, o.given = len(o.cells), len(o.cells), append(o.cells, cell{}), append(o.given, false)
+		i, o.paths, o.cells, o.given = len(o.cells), append(o.paths, string(o.path)), append(o.cells, cell{}), append(o.given, false)
+		o.cellAt[o.paths[i]] = i
 	}
 	if o.given[i] {
 		return errRepeatedKey
 	}
-	o.cells[i], o.given[i] = c, true
+	o.cells[i], o.given[i], o.next = c, true, i+1
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/candor/candor/catalog"
@@ -37,16 +38,26 @@ func (o *objects) readLines(in io.Reader) (err error) {
 type lineSplitter struct{ scanned int }
 
 func (s *lineSplitter) split(data []byte, atEnd bool) (advance int, line []byte, _ error) {
-	end := len(data)
-	if i := bytes.IndexAny(data[s.scanned:], "\r\n"); i >= 0 {
-		end = s.scanned + i
-	}
+	end := s.scanned + lineLength(data[s.scanned:])
 	if len(data) == 0 || !atEnd && end >= len(data)-1 {
 		s.scanned = end
 		return 0, nil, nil
 	}
 	s.scanned = 0
 	return end + len(lineEndAt(data, end)), data[:end], nil
+}
+
+// lineLength counts the bytes before the first line end. Two searches for a byte are many times faster than
+// [bytes.IndexAny], and going by pieces keeps either from running on through a text that has only the other.
+func lineLength(text []byte) (length int) {
+	for piece := range slices.Chunk(text, 512) {
+		line, _, _ := bytes.Cut(piece, []byte("\n"))
+		line, _, _ = bytes.Cut(line, []byte("\r"))
+		if length += len(line); len(line) < len(piece) {
+			break
+		}
+	}
+	return length
 }
 
 // series splits a line into its values, if all are valid. Files that are joined end to end may share a line.

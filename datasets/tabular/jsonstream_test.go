@@ -24,6 +24,16 @@ func TestLinesAreSplitAlikeHoweverTheyArrive(t *testing.T) {
 	}
 }
 
+func TestALineOfAnyLengthIsMeasuredToItsEnd(t *testing.T) {
+	for length := range 1100 {
+		for _, rest := range []string{"", "\n", "\r", "\r\nx\n", "\nx\r"} {
+			if got := lineLength([]byte(strings.Repeat("a", length) + rest)); got != length {
+				t.Fatalf("%d bytes before %q were measured as %d", length, rest, got)
+			}
+		}
+	}
+}
+
 func TestTextFillsEachRead(t *testing.T) {
 	source, buffer := &text{decoded: iotest.OneByteReader(strings.NewReader("abcdefg"))}, make([]byte, 5)
 	if n, err := source.Read(buffer); n != 5 || err != nil {

@@ -41,7 +41,7 @@ func (l *loader) classifyField(ctx context.Context, snap *catalog.Snapshot, inde
 		return "", err
 	}
 	if kind == catalog.JSON {
-		keys, err := l.column(ctx, fmt.Sprintf(`SELECT DISTINCT unnest(regexp_extract_all(%s, '"([^"]{1,100})":', 1)) FROM %s LIMIT 100000`,
+		keys, err := l.column(ctx, fmt.Sprintf(`SELECT DISTINCT unnest(regexp_extract_all(%s, '"([^"]{1,100})":', 1)) FROM %s WHERE contains(%[1]s, '":') LIMIT 100000`,
 			sqlgen.StoredColumn(index), sqlgen.Table(snap.ID)))
 		return catalog.Strictest(byName, classify.Documents(keys, sample)), err
 	}
