@@ -35,7 +35,7 @@ func (g *generator) expr(expr ir.Expr, need columns) string {
 		if g.calls++; g.exceeded() {
 			return ""
 		}
-		return apply(e.Fn, e.Of, g.list(e.Args, need))
+		return hidingRange(e, apply(e.Fn, e.Of, g.list(e.Args, need)))
 	case *ir.Reduce:
 		return g.aggregated(e, true, need)
 	case *ir.Window:
