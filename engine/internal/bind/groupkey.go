@@ -17,7 +17,7 @@ type groupKey struct {
 	// all is its value in each row. So is ofRows, but null where a top makes isRest true.
 	all, ofRows *ir.Value
 	isRest      ir.Expr
-	// binned, if it is a bin of even width, stands for the value that it bins.
+	// binned, if it is a bin or a band, stands for the value that it bins.
 	binned *ir.Key
 	// headings are its values, if it is a pivot's.
 	headings []heading
@@ -51,15 +51,12 @@ func (g *grouping) groupBy(by *query.Group, path string) error {
 		if key.ofRows, err = g.bands(key.ofRows, by.Edges, base.At(), path+".edges"); err != nil {
 			return err
 		}
-		key.tree = nil
+		key.binned, key.tree = g.identityOf(key.tree), nil
 	}
 	key.ofRows = funcs.Spanning(key.ofRows, by.From.Text(), by.To.Text())
 	key.all = key.ofRows
 	if call, ok := key.tree.(*formula.Call); ok && funcs.Named(call.Name).Name == "bin" {
-		if name, plain := call.Args[0].(*formula.Name); plain {
-			binned, _ := g.rows.resolve(name.Text) // it has just been resolved
-			key.binned = binned.Identity
-		}
+		key.binned = g.identityOf(call.Args[0])
 	}
 	_, bare := key.tree.(*formula.Name)
 	key.stated = !bare && funcs.AxisOf(key.ofRows) != nil
@@ -91,6 +88,16 @@ func (g *grouping) keyBase(by *query.Group, path string) (tree formula.Node, err
 	}
 	by.As, err = nameFormula(by.As, text, tree, path, g.keyNames())
 	return tree, err
+}
+
+// identityOf returns nil unless a formula that has been bound is only a name.
+func (g *grouping) identityOf(tree formula.Node) *ir.Key {
+	name, plain := tree.(*formula.Name)
+	if !plain {
+		return nil
+	}
+	v, _ := g.rows.resolve(name.Text)
+	return v.Identity
 }
 
 // lowerBuckets returns a key with its grain or its width as a formula.

@@ -72,7 +72,7 @@ func (s subject) timeEnds(key *ir.Value) (first, last ir.Expr) {
 	return first, last
 }
 
-// binEnds is timeEnds for a key of even bins.
+// binEnds is timeEnds for a key of bins or bands.
 func (s subject) binEnds(f *bind.Filled) (first, last ir.Expr) {
 	var starts, ends []ir.Expr
 	for _, c := range s.Filter.Conditions() {
@@ -84,12 +84,13 @@ func (s subject) binEnds(f *bind.Filled) (first, last ir.Expr) {
 			high = low
 		}
 		next := funcs.AxisOf(f.Key).Advance(f.Key.Expr, ir.Int(1))
+		isTopBand := ir.AllOf(ir.Present(f.Key.Expr), ir.Test(ir.IsNull, next))
 		switch {
 		case high.Beyond != 0:
 		case c.Operator == query.Lt:
-			ends = append(ends, ir.Test(ir.AtLeast, next, high.Value))
+			ends = append(ends, ir.Test(ir.AtLeast, next, high.Value), isTopBand)
 		case c.Operator == query.Lte || c.Operator == query.Between:
-			ends = append(ends, ir.Test(ir.Greater, next, high.Value))
+			ends = append(ends, ir.Test(ir.Greater, next, high.Value), isTopBand)
 		}
 		if low.Beyond == 0 && c.Operator != query.Lt && c.Operator != query.Lte {
 			starts = append(starts, ir.Test(ir.AtMost, f.Key.Expr, lowestEdge(c, low)))
