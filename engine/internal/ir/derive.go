@@ -187,11 +187,12 @@ func GroupKey(column Expr, ofRows *Value, group *Key) *Value {
 }
 
 // Partition returns the keys of the parts that some values divide rows into. A partner's
-// key may lead back to one row, but all the rows that have no partner fall into one part.
+// key may lead back to one row, but all the rows that have no partner fall into one part. So do
+// those that lack a unique field, which may lead to such a partner.
 func Partition(per []*Value) []*Key {
 	keys := Identities(per)
 	for i, v := range per {
-		if v.Padded {
+		if v.Padded || v.Nullable && v.Profile != nil && v.Profile.Unique {
 			keys[i] = KeyFrom(v.Identity)
 		}
 	}
