@@ -40,6 +40,9 @@ func (f *frame) kindOfName(text string) catalog.Kind {
 	if def, defined := f.defined[text]; defined {
 		return def.in.kindOf(def.node)
 	}
+	if text == restMark {
+		return catalog.Boolean
+	}
 	if f.over != nil {
 		a, _ := f.over.resolve(text)
 		return a.kind
