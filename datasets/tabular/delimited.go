@@ -63,15 +63,12 @@ func (d *delimited) head() ([]byte, error) {
 func (d *delimited) skipLine() (found, hadText bool, err error) {
 	for {
 		data := d.buffer[d.start:]
-		end := bytes.IndexAny(data, "\r\n")
-		if (end < 0 || end == len(data)-1) && !d.ended {
+		end := lineLength(data)
+		if end >= len(data)-1 && !d.ended {
 			if err := d.fill(); err != nil {
 				return false, false, err
 			}
 			continue
-		}
-		if end < 0 {
-			end = len(data)
 		}
 		d.start, d.line, d.loose = d.start+end+len(lineEndAt(data, end)), d.line+1, true
 		return len(data) > 0, len(bytes.TrimSpace(data[:end])) > 0, nil
@@ -97,9 +94,7 @@ func (d *delimited) next() (*record, error) {
 			continue
 		}
 		if d.record.fault != "" { // lose one line, not all that the quote swallowed
-			if end, breaks = bytes.IndexAny(data, "\r\n"), 0; end < 0 {
-				end = len(data)
-			}
+			end, breaks = lineLength(data), 0
 			d.record.cells = append(d.record.cells[:0], cell{text: data[:end]})
 			if !d.backslash && bytes.Contains(data[:end], []byte(`\"`)) {
 				fault, _, _ := strings.Cut(d.record.fault, " (")

@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/candor/candor/catalog"
@@ -45,19 +44,6 @@ func (s *lineSplitter) split(data []byte, atEnd bool) (advance int, line []byte,
 	}
 	s.scanned = 0
 	return end + len(lineEndAt(data, end)), data[:end], nil
-}
-
-// lineLength counts the bytes before the first line end. Two searches for a byte are many times faster than
-// [bytes.IndexAny], and going by pieces keeps either from running on through a text that has only the other.
-func lineLength(text []byte) (length int) {
-	for piece := range slices.Chunk(text, 512) {
-		line, _, _ := bytes.Cut(piece, []byte("\n"))
-		line, _, _ = bytes.Cut(line, []byte("\r"))
-		if length += len(line); len(line) < len(piece) {
-			break
-		}
-	}
-	return length
 }
 
 // series splits a line into its values, if all are valid. Files that are joined end to end may share a line.

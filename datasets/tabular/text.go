@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"slices"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/htmlindex"
@@ -99,6 +100,19 @@ func (t *text) check(data []byte, line int) error {
 // countLines counts line ends: LF, CRLF and CR.
 func countLines(data []byte) int {
 	return bytes.Count(data, []byte("\n")) + bytes.Count(data, []byte("\r")) - bytes.Count(data, []byte("\r\n"))
+}
+
+// lineLength counts the bytes before the first line end. Two searches for a byte are many times faster than
+// [bytes.IndexAny], and going by pieces keeps either from running on through a text that has only the other.
+func lineLength(text []byte) (length int) {
+	for piece := range slices.Chunk(text, 512) {
+		line, _, _ := bytes.Cut(piece, []byte("\n"))
+		line, _, _ = bytes.Cut(line, []byte("\r"))
+		if length += len(line); len(line) < len(piece) {
+			break
+		}
+	}
+	return length
 }
 
 // counter reports progress, and stops reading once cancelled.
