@@ -83,14 +83,13 @@ func (s subject) binEnds(f *bind.Filled) (first, last ir.Expr) {
 		if c.Operator == query.Lt {
 			high = low
 		}
-		next := funcs.AxisOf(f.Key).Advance(f.Key.Expr, ir.Int(1))
-		isTopBand := ir.AllOf(ir.Present(f.Key.Expr), ir.Test(ir.IsNull, next))
+		next := funcs.AxisOf(f.Key).Advance(f.Key.Expr, ir.Int(1)) // null after the top band, which has no end
 		switch {
 		case high.Beyond != 0:
 		case c.Operator == query.Lt:
-			ends = append(ends, ir.Test(ir.AtLeast, next, high.Value), isTopBand)
+			ends = append(ends, ir.Test(ir.NotTrue, ir.Test(ir.Less, next, high.Value)))
 		case c.Operator == query.Lte || c.Operator == query.Between:
-			ends = append(ends, ir.Test(ir.Greater, next, high.Value), isTopBand)
+			ends = append(ends, ir.Test(ir.NotTrue, ir.Test(ir.AtMost, next, high.Value)))
 		}
 		if low.Beyond == 0 && c.Operator != query.Lt && c.Operator != query.Lte {
 			starts = append(starts, ir.Test(ir.AtMost, f.Key.Expr, lowestEdge(c, low)))
@@ -100,7 +99,7 @@ func (s subject) binEnds(f *bind.Filled) (first, last ir.Expr) {
 		first = ir.AnyOf(starts...)
 	}
 	if ends != nil {
-		last = ir.AnyOf(ends...)
+		last = ir.AllOf(ir.Present(f.Key.Expr), ir.AnyOf(ends...))
 	}
 	return first, last
 }
